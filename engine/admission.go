@@ -81,13 +81,12 @@ func sizeOf(argv []string) int {
 func isExec(cmd *command.Command) bool { return cmd != nil && cmd.FullName == "exec" }
 
 // refuse answers a command that will not run, which dooms the transaction that it was meant for.
-func (e *Engine) refuse(c *client.Client, cmd *command.Command, err error) {
-	if cmd != nil {
-		e.stats.Of(e.commands().Listed(cmd).Number).Rejected++
-	}
+func (e *Engine) refuse(c *client.Client, cmd *command.Command, argv []string, err error) {
+	e.countRejection(cmd)
 	c.Transaction.Doomed = c.Transaction.Open
 	if isExec(cmd) {
 		e.clients.EndTransaction(c)
+		defer e.showMonitors(e.bareCall(c, cmd, argv), origin{})
 		if _, redirected := errors.AsType[command.Redirection](err); !redirected {
 			err = reply.Error("EXECABORT Transaction discarded because of: " + strings.TrimPrefix(err.Error(), "ERR "))
 		}
@@ -95,8 +94,16 @@ func (e *Engine) refuse(c *client.Client, cmd *command.Command, err error) {
 	e.answer(c, nil, err)
 }
 
+func (e *Engine) countRejection(cmd *command.Command) {
+	if cmd != nil {
+		e.stats.Of(e.commands().Listed(cmd).Number).Rejected++
+	}
+}
+
 func (e *Engine) enqueue(c *client.Client, cmd *command.Command, argv []string) {
 	t := &c.Transaction
-	t.Queued, t.Bytes, t.Grows = append(t.Queued, argv), t.Bytes+sizeOf(argv), t.Grows || cmd.Flags.Has(command.DenyOOM)
+	if willFail := t.Doomed || (c.Watches.Broken && e.profile.Has(profile.DropsQueueOfBrokenWatch)); !willFail {
+		t.Queued, t.Bytes, t.Grows = append(t.Queued, argv), t.Bytes+sizeOf(argv), t.Grows || cmd.Flags.Has(command.DenyOOM)
+	}
 	e.clients.Send(c, reply.Status("QUEUED"))
 }

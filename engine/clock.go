@@ -26,7 +26,6 @@ func (e *Engine) AdvanceTo(when int64) {
 		if e.space.Now >= tick {
 			e.space.Tick()
 			e.wakeWaiters()
-			e.clients.SendInvalidations()
 		}
 		if e.space.Now >= diskTick {
 			e.disk().Tick()
@@ -41,7 +40,7 @@ func (e *Engine) serveDueWaiters() {
 		if waiter.Deadline > e.space.Now {
 			e.retry(waiter, waiter.Keys[0])
 		} else {
-			e.endWait(e.clients.Find(waiter.Client), waiter.TimedOut, nil)
+			e.abandonWait(waiter, nil)
 		}
 	}
 }

@@ -77,7 +77,7 @@ func (e *Engine) dispatch(c *client.Client, argv []string) {
 	}
 	switch {
 	case refusal != nil:
-		e.refuse(c, cmd, refusal)
+		e.refuse(c, cmd, argv, refusal)
 	case c.Transaction.Open && !cmd.Flags.Has(command.Unqueued):
 		e.enqueue(c, cmd, argv)
 	case err != nil:
@@ -88,7 +88,7 @@ func (e *Engine) dispatch(c *client.Client, argv []string) {
 }
 
 func (e *Engine) execute(c *client.Client, cmd *command.Command, argv []string) {
-	if e.profile.Has(profile.DefersOwnPushes) {
+	if e.profile.Has(profile.DefersOwnPushes) || c.Monitor {
 		e.clients.DeferPushes(c)
 	}
 	answer, err := e.run(c, cmd, argv, origin{})
@@ -151,11 +151,14 @@ func (e *Engine) run(c *client.Client, cmd *command.Command, argv []string, from
 	if err = f.args.Err(); err == nil || cmd.Syntax.Has(syntax.LateErrors) {
 		answer, err = e.callHandler(&f.call)
 	}
-	if from.woken == nil {
-		e.record(&f.call, answer, err)
-		if !showFirst {
-			e.showMonitors(&f.call, from)
-		}
+	e.track(&f.call)
+	// Where QUIT is no command, nothing takes note of it.
+	if c.Closing && cmd.FullName == "quit" && !e.profile.Has(profile.ListsQuit) {
+		return answer, err
+	}
+	e.record(&f.call, answer, err)
+	if from.woken == nil && !showFirst {
+		e.showMonitors(&f.call, from)
 	}
 	return answer, err
 }
@@ -165,15 +168,13 @@ func (e *Engine) callHandler(call *command.Call) (reply.Value, error) {
 	e.space.NoTouch = call.Client.NoTouch && call.Command.FullName != "touch"
 	e.depth++
 	answer, err := call.Command.Run(call)
-	if caller := e.caller(); caller.Tracking.On && call.Command.Flags&(command.ReadOnly|command.NoScript) == command.ReadOnly {
-		caller.Tracking.Remember(call.Args.Keys())
-	}
 	e.space.Settle()
 	if e.space.Writes != writesBefore && (call.Command.Flags.Has(command.Write) || call.Effects != nil) {
 		e.stats.PeakMemory = max(e.stats.PeakMemory, e.space.Allocated())
 		e.storage.Changes += int64(call.Changes())
 		e.propagate(call)
 	}
+	e.published = e.published || call.Command.Flags.Has(command.Publishes)
 	e.depth--
 	if e.depth == 0 {
 		e.flushNestedWrites(call.Command)

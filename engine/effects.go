@@ -14,16 +14,19 @@ func (e *Engine) hooks() keyspace.Hooks {
 
 // keyChanged is the hook that every write to a key passes.
 func (e *Engine) keyChanged(change keyspace.Change) {
+	removedItself := change.Class == keyspace.Expired || change.Class == keyspace.Evicted
 	onlyDeadline := change.Event == "expire" || change.Event == "persist"
 	if change.Spared&keyspace.Waiters == 0 && !onlyDeadline {
 		e.waiters.SignalWrite(blocking.Key{DB: change.DB, Name: change.Key})
 	}
 	if change.Spared&keyspace.Watchers == 0 {
 		e.clients.Touch(client.Key{DB: change.DB, Name: change.Key}, change.Class == keyspace.Expired)
-		e.clients.Invalidate(change.Key, e.caller(), e.profile.Has(profile.DefersOwnPushes))
+		cause := e.cause()
+		cause.ByItself = removedItself || change.ExpiredFields != nil
+		e.clients.Invalidate(change.Key, cause)
 	}
 	e.notify(change)
-	if change.Class == keyspace.Expired || change.Class == keyspace.Evicted {
+	if removedItself {
 		e.emit(Write{DB: change.DB, Argv: []string{"DEL", change.Key}})
 	}
 	for _, field := range change.ExpiredFields {
@@ -44,6 +47,10 @@ func (e *Engine) caller() *client.Client {
 		return nil
 	}
 	return e.frames[0].call.Client
+}
+
+func (e *Engine) cause() client.Cause {
+	return client.Cause{Running: e.caller(), Defers: e.profile.Has(profile.DefersOwnPushes)}
 }
 
 func (e *Engine) notify(change keyspace.Change) { e.hub.Notify(e.config.Events, change) }
@@ -79,7 +86,10 @@ func (e *Engine) emit(write Write) {
 // flushNestedWrites publishes the writes of a client's command, between MULTI and EXEC if they must replay as one.
 func (e *Engine) flushNestedWrites(cmd *command.Command) {
 	writes := e.nestedWrites
-	if len(writes) == 0 {
+	if isExec(cmd) && !e.profile.Has(profile.WrapsEveryBatch) && (len(writes) > 0 || e.published) {
+		e.storage.Changes++
+	}
+	if e.published = false; len(writes) == 0 {
 		return
 	}
 	wraps := e.replaysAsOne(cmd, writes)
@@ -91,9 +101,6 @@ func (e *Engine) flushNestedWrites(cmd *command.Command) {
 	}
 	if wraps {
 		e.publish(Write{DB: writes[len(writes)-1].DB, Argv: []string{"EXEC"}})
-		if isExec(cmd) && !e.profile.Has(profile.WrapsEveryBatch) {
-			e.storage.Changes++
-		}
 	}
 	clear(writes)
 	e.nestedWrites = writes[:0]

@@ -30,13 +30,24 @@ func (h host) AdmitScripted(c *client.Client, cmd *command.Command, argv []strin
 	return h.admitAlone(cmd)
 }
 
+func (h host) CountRefusal(cmd *command.Command, refusal reply.Error) {
+	h.countRejection(cmd)
+	h.stats.CountError(string(refusal))
+}
+
 func (h host) Table() *command.Table { return h.commands() }
 
 func (h host) OverLimit() bool { return h.overLimit }
 
 func (h host) Release(c *client.Client) { h.release(c) }
 
-func (h host) Unblock(c *client.Client, err error) { h.endWait(c, h.waiters.Of(c.ID).TimedOut, err) }
+func (h host) Unblock(c *client.Client, err error) {
+	h.abandonWait(h.waiters.Of(c.ID), err)
+	if err != nil {
+		// Redis takes a command to have failed if any client was sent an error while it ran.
+		h.stats.Of(h.commands().Listed(h.frames[h.depth-1].call.Command).Number).Failed++
+	}
+}
 
 // release undoes all that a client has registered for.
 func (e *Engine) release(c *client.Client) {

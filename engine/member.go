@@ -72,7 +72,6 @@ func (m member) Apply(db int, argv []string) {
 func (m member) afterOutsider() {
 	if m.depth == 0 {
 		m.wakeWaiters()
-		m.clients.SendInvalidations()
 		m.serveResumed()
 	}
 }

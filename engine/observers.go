@@ -1,53 +1,77 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/keyscope/keyscope/engine/internal/client"
 	"github.com/keyscope/keyscope/engine/internal/command"
 	"github.com/keyscope/keyscope/engine/internal/number"
+	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/reply"
 	"github.com/keyscope/keyscope/engine/internal/request"
 	"github.com/keyscope/keyscope/engine/internal/stats"
 	"github.com/keyscope/keyscope/engine/internal/syntax"
 )
 
-// record adds a command that has run to the statistics and the slow log.
+// bareCall stands for a command that ends without its handler.
+func (e *Engine) bareCall(c *client.Client, cmd *command.Command, argv []string) *command.Call {
+	return &command.Call{Command: cmd, Args: &syntax.Args{Argv: argv}, DB: e.space.DB(c.DB), Client: c, Profile: e.profile, Now: e.space.Now}
+}
+
+// record adds a command that has run to the statistics and the slow log. One that waits is recorded again when it ends.
 func (e *Engine) record(call *command.Call, answer reply.Value, err error) {
 	items := len(call.Args.Argv) + len(reply.Items(answer)) + call.Work
 	took := stats.Duration(items, e.space.Now-call.Now)
 	e.work += items
-	e.stats.Commands++
-	used := e.stats.Of(e.table.Listed(call.Command).Number)
-	used.Calls++
-	used.Microseconds += took
-	if _, waits := asWait(err); err != nil && !waits {
-		used.Failed++
+	listed := e.table.Listed(call.Command).Number
+	_, waits := asWait(err)
+	ends := !waits || call.Nested
+	counts := ends
+	if e.profile.Has(profile.CountsWaitsAtOnce) {
+		counts = !call.Client.Waiting
 	}
-	if e.config.SlowLog.Logs(took) && !call.Command.Flags.Has(command.SkipSlowLog) {
-		entry := stats.SlowEntry{
-			UnixSeconds: e.space.Now / 1000, Microseconds: took, Argv: redacted(call),
-			Address: call.Client.Address(), ClientName: call.Client.Name,
-		}
-		e.stats.SlowLog.Add(entry, e.config.SlowLog)
+	if counts {
+		_, passesOnError := answer.(reply.Error)
+		e.stats.CountCall(listed, took, (err != nil && !waits) || passesOnError)
 	}
+	if ends && e.config.SlowLog.Logs(took) && !call.Command.Flags.Has(command.SkipSlowLog) {
+		e.stats.SlowLog.Add(e.slowEntry(call, took), e.config.SlowLog)
+		e.stats.Of(listed).CountSlow(took)
+	}
+}
+
+func (e *Engine) slowEntry(call *command.Call, took int64) stats.SlowEntry {
+	caller := cmp.Or(e.caller(), call.Client)
+	entry := stats.SlowEntry{
+		UnixSeconds: e.space.Now / 1000, Microseconds: took, Argv: redacted(call), Address: caller.Address(), ClientName: caller.Name,
+	}
+	if caller.Waiting {
+		entry.Argv = e.waiters.Of(caller.ID).Sent
+	}
+	if call.Scripted && e.profile.Has(profile.LogsScriptsAsNobody) {
+		entry.Address, entry.ClientName = "?:0", ""
+	}
+	return entry
+}
+
+// track remembers the keys of a reading command for the client that it ran for, even if it failed.
+func (e *Engine) track(call *command.Call) {
+	caller := cmp.Or(e.caller(), call.Client)
+	if !caller.Tracking.On || call.Command.Flags&(command.ReadOnly|command.NoScript) != command.ReadOnly {
+		return
+	}
+	if call.Scripted && e.profile.Has(profile.TracksDeclaredKeys) {
+		call = &e.frames[e.depth-1].call
+	}
+	caller.Tracking.Remember(call.Command.KeysOf(call.Args.Argv))
 }
 
 // redacted is a command's line without its passwords.
 func redacted(call *command.Call) []string {
 	argv := slices.Clone(call.Args.Argv)
-	for i, argument := range call.Args.Argv {
-		secrets := 0
-		switch name := call.Command.FullName; {
-		case name == "auth" && i == 0:
-			secrets = len(argv)
-		case name == "hello" && syntax.Is(argument, "AUTH"):
-			secrets = 2
-		case name == "config|set" && syntax.Is(argument, "REQUIREPASS"):
-			secrets = 1
-		}
-		for at := i + 1; at <= min(i+secrets, len(argv)-1); at++ {
-			argv[at] = "(redacted)"
-		}
+	for _, at := range call.Secrets {
+		argv[at] = "(redacted)"
 	}
 	return argv
 }

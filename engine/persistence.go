@@ -119,7 +119,7 @@ func (e *Engine) install(contents *persist.Contents) error {
 func (e *Engine) adopt(space *keyspace.Keyspace, libraries []*script.Library) {
 	e.space.Adopt(space)
 	e.scripts.Libraries = libraries
-	e.clients.InvalidateAll()
+	e.clients.InvalidateAll(e.cause())
 	e.stats.PeakMemory = max(e.stats.PeakMemory, e.space.Allocated())
 }
 
@@ -157,14 +157,25 @@ func (e *Engine) blank(now int64) *Engine {
 }
 
 // Reload loads the dump again, as DEBUG RELOAD does.
-func (h host) Reload(saveFirst bool) error {
+func (h host) Reload(saveFirst, flush bool) error {
+	if !flush {
+		// Each key is replaced by its own copy, which no client hears of.
+		clients := h.clients
+		h.clients = client.NewRegistry(h.profile.FormatDouble, &h.space.Now)
+		defer func() { h.clients = clients }()
+	}
 	if saveFirst {
 		h.disk().Save()
 	}
 	// How each key was last read is not in the file, but the page should go on drawing it that way.
 	restoreLenses := h.space.KeepLenses()
 	defer restoreLenses()
-	_, err := h.readSnapshot(h.storage.Dump().Data, false)
+	_, err := h.readSnapshot(h.storage.Dump().Data, !flush)
+	if err == nil && !flush {
+		// The keys whose time is up would not have been loaded, but were never dropped.
+		h.storage.KeysExpired = h.space.Overdue()
+		h.storage.KeysLoaded -= h.storage.KeysExpired
+	}
 	return err
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/keyscope/keyscope/engine/internal/commands/hyperloglog"
 	"github.com/keyscope/keyscope/engine/internal/commands/streams"
 	"github.com/keyscope/keyscope/engine/internal/commands/timeseries"
-	"github.com/keyscope/keyscope/engine/internal/syntax"
 )
 
 // structureCommands are the groups beyond the five basic types, and those that look inside any value.
@@ -33,9 +32,13 @@ func (e *Engine) structureCommands() []command.Spec {
 
 // misread is the error for a line that names no proper subcommand, where the container itself finds that out.
 func (e *Engine) misread(c *client.Client, container *command.Command, argv []string, unresolved error) error {
-	if container.Misread == nil {
-		return unresolved
+	call, err := e.bareCall(c, container, argv), unresolved
+	if container.Misread != nil {
+		err = cmp.Or(container.Misread(call), unresolved)
+		e.space.Settle()
 	}
-	defer e.space.Settle()
-	return cmp.Or(container.Misread(&command.Call{Args: &syntax.Args{Argv: argv}, DB: e.space.DB(c.DB), Profile: e.profile}), unresolved)
+	e.track(call)
+	e.record(call, nil, err)
+	e.showMonitors(call, origin{})
+	return err
 }

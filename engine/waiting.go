@@ -5,6 +5,7 @@ import (
 
 	"github.com/keyscope/keyscope/engine/internal/blocking"
 	"github.com/keyscope/keyscope/engine/internal/client"
+	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/reply"
 )
 
@@ -16,7 +17,7 @@ func asWait(err error) (*blocking.Wait, bool) {
 }
 
 func (e *Engine) startWait(c *client.Client, argv []string, wait *blocking.Wait) {
-	waiter := &blocking.Waiter{Wait: *wait, Client: c.ID, DB: c.DB}
+	waiter := &blocking.Waiter{Wait: *wait, Client: c.ID, DB: c.DB, Sent: argv}
 	if waiter.Argv == nil {
 		waiter.Argv = argv
 	}
@@ -29,6 +30,16 @@ func (e *Engine) endWait(c *client.Client, answer reply.Value, err error) {
 	c.Waiting = false
 	e.answer(c, answer, err)
 	e.resumed = append(e.resumed, c)
+}
+
+// abandonWait ends a wait that no key has ended: with an error or, if that is nil, as a timeout.
+func (e *Engine) abandonWait(waiter *blocking.Waiter, err error) {
+	c := e.clients.Find(waiter.Client)
+	if !e.profile.Has(profile.CountsWaitsAtOnce) {
+		cmd, _ := e.commands().Resolve(waiter.Argv) // it resolved when it began to wait
+		e.record(e.bareCall(c, cmd, waiter.Argv), nil, err)
+	}
+	e.endWait(c, waiter.TimedOut, err)
 }
 
 // wakeWaiters retries the commands that wait on keys which have changed.
@@ -48,7 +59,11 @@ func (e *Engine) wakeWaiters() {
 func (e *Engine) retry(waiter *blocking.Waiter, woken string) {
 	c := e.clients.Find(waiter.Client)
 	cmd, _ := e.commands().Resolve(waiter.Argv) // it resolved when it began to wait
+	before := e.space.Stats
 	answer, err := e.run(c, cmd, waiter.Argv, origin{woken: &woken})
+	if e.profile.Has(profile.ServesWaitersAside) {
+		e.space.Stats.Hits, e.space.Stats.Misses = before.Hits, before.Misses
+	}
 	if wait, stillWaits := asWait(err); stillWaits {
 		e.waiters.Reschedule(waiter, wait.RetryAt)
 	} else {
@@ -56,11 +71,13 @@ func (e *Engine) retry(waiter *blocking.Waiter, woken string) {
 	}
 }
 
-// serveResumed runs the commands that queued up behind waits which have ended.
+// serveResumed runs the commands that queued up behind waits which have ended. With that the server has no more to run.
 func (e *Engine) serveResumed() {
 	for len(e.resumed) > 0 {
 		c := e.resumed[0]
 		e.resumed = e.resumed[1:]
 		e.serve(c)
 	}
+	e.clients.SendInvalidations()
+	e.clients.SendBroadcasts()
 }

@@ -38,6 +38,8 @@ type Waiter struct {
 	Wait
 	Client client.ID
 	DB     int
+	// Sent is the command as the client gave it.
+	Sent []string
 }
 
 // Key names a key in a database.

@@ -20,7 +20,7 @@ type Client struct {
 	Name     string
 	DB       int
 	Protocol reply.Protocol
-	// Connected and LastActive are in Unix milliseconds.
+	// Connected and LastActive are in Unix milliseconds. Being sent something counts as activity.
 	Connected, LastActive int64
 	// LastWrite is the number of the server's latest write when this client last wrote.
 	LastWrite int64
@@ -51,6 +51,7 @@ type Client struct {
 // Registry is all the connections of one engine, in the order they were made.
 type Registry struct {
 	formatDouble func(float64) string
+	now          *int64
 	clients      []*Client
 	lastID       ID
 	// unread are the clients with output or a hang-up to collect.
@@ -60,15 +61,15 @@ type Registry struct {
 	deferred                     []reply.Value
 }
 
-// NewRegistry makes a registry whose replies print scores in a given way.
-func NewRegistry(formatDouble func(float64) string) *Registry {
-	return &Registry{formatDouble: formatDouble}
+// NewRegistry makes a registry whose replies print scores in a given way, and which reads a given clock.
+func NewRegistry(formatDouble func(float64) string, now *int64) *Registry {
+	return &Registry{formatDouble: formatDouble, now: now}
 }
 
 // Connect adds a client.
-func (r *Registry) Connect(now int64) *Client {
+func (r *Registry) Connect() *Client {
 	r.lastID++
-	c := &Client{ID: r.lastID, Protocol: reply.RESP2, Connected: now, LastActive: now, LastCommand: "NULL"}
+	c := &Client{ID: r.lastID, Protocol: reply.RESP2, Connected: *r.now, LastActive: *r.now, LastCommand: "NULL"}
 	r.clients = append(r.clients, c)
 	return c
 }
@@ -87,11 +88,13 @@ func (r *Registry) All() []*Client { return r.clients }
 // Remove forgets a client.
 func (r *Registry) Remove(c *Client) {
 	r.clients = slices.DeleteFunc(r.clients, func(other *Client) bool { return other == c })
+	r.trackers = without(r.trackers, c.ID)
 }
 
-// Clone returns an independent copy. Call it between commands.
-func (r *Registry) Clone() *Registry {
+// Clone returns an independent copy on another clock. Call it between commands.
+func (r *Registry) Clone(now *int64) *Registry {
 	clone := *r
+	clone.now = now
 	clone.unread, clone.watchers, clone.monitors = slices.Clone(r.unread), slices.Clone(r.watchers), slices.Clone(r.monitors)
 	clone.trackers = slices.Clone(r.trackers)
 	clone.clients = make([]*Client, len(r.clients))

@@ -56,7 +56,7 @@ func (r *Registry) write(c *Client, v reply.Value, limit int) (fits bool) {
 	if len(output) > limit {
 		return false
 	}
-	c.Output = output
+	c.Output, c.LastActive = output, *r.now
 	return true
 }
 

@@ -88,6 +88,7 @@ func (c *Client) clone() *Client {
 	clone.Input, clone.Output = c.Input.Clone(), slices.Clone(c.Output)
 	clone.Transaction.Queued, clone.Watches.Keys = slices.Clone(c.Transaction.Queued), maps.Clone(c.Watches.Keys)
 	clone.Tracking.keys, clone.Tracking.stale = maps.Clone(c.Tracking.keys), slices.Clone(c.Tracking.stale)
+	clone.Tracking.held = slices.Clone(c.Tracking.held)
 	for topic, names := range c.Subscriptions {
 		clone.Subscriptions[topic] = slices.Clone(names)
 	}

@@ -24,20 +24,34 @@ type Tracking struct {
 
 	// keys have been read since they last changed. Like Redis, it ignores their databases.
 	keys map[string]bool
-	// stale are the keys to announce when the running command ends.
+	// stale are the keys to broadcast when the server has no more to run.
 	stale []string
+	// held are the lists of keys to announce when the running command ends.
+	held []reply.Value
 }
 
-// SetTracking changes a client's mode. It keeps the keys that it has read, unless tracking ends.
+// SetTracking changes a client's mode. As in Redis, the keys that it has read outlast even a spell with tracking off.
 func (r *Registry) SetTracking(c *Client, mode Tracking) {
-	if r.trackers = without(r.trackers, c.ID); mode.On {
-		r.trackers, mode.keys = append(r.trackers, c.ID), c.Tracking.keys
+	mode.keys = c.Tracking.keys
+	if mode.On {
+		mode.stale, mode.held = c.Tracking.stale, c.Tracking.held
+	}
+	if r.trackers = without(r.trackers, c.ID); mode.On || len(mode.keys) > 0 {
+		r.trackers = append(r.trackers, c.ID)
+		slices.Sort(r.trackers)
 	}
 	c.Tracking = mode
 }
 
 // Trackers counts the clients that have tracking on.
-func (r *Registry) Trackers() int { return len(r.trackers) }
+func (r *Registry) Trackers() (count int) {
+	for _, id := range r.trackers {
+		if r.Find(id).Tracking.On {
+			count++
+		}
+	}
+	return count
+}
 
 // Remember notes keys that a client has read.
 func (t *Tracking) Remember(keys []string) {
@@ -51,50 +65,81 @@ func (t *Tracking) Remember(keys []string) {
 		if len(t.keys) < maxTrackedKeys || t.keys[key] {
 			t.keys[key] = true
 		} else {
-			t.stale = append(t.stale, key)
+			t.held = append(t.held, reply.Array{reply.Bulk(key)})
 		}
 	}
 }
 
-// Invalidate notes that a key has changed, by the command of a client or, if that is nil, by itself.
-// Unless it is deferred, only a broadcast waits for SendInvalidations.
-func (r *Registry) Invalidate(key string, by *Client, deferred bool) {
+// Cause is what has changed a key.
+type Cause struct {
+	// Running is the client whose command is running, or nil.
+	Running *Client
+	// ByItself means that the key expired or was evicted, and was not written by that command.
+	ByItself bool
+	// Defers holds back a message to that same client for SendInvalidations.
+	Defers bool
+}
+
+// Invalidate notes that a key has changed. A broadcast waits for SendBroadcasts.
+func (r *Registry) Invalidate(key string, cause Cause) {
 	for _, id := range r.trackers {
 		c := r.Find(id)
-		t := &c.Tracking
-		cached := t.keys[key] || slices.ContainsFunc(t.Prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+		t, own := &c.Tracking, c == cause.Running
+		cached := t.On && t.keys[key]
+		if t.Broadcast {
+			cached = slices.ContainsFunc(t.Prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+		}
 		delete(t.keys, key)
 		switch {
-		case !cached || (t.NoLoop && c == by):
-		case deferred || t.Broadcast:
+		case !cached:
+		case t.NoLoop && own && !(t.Broadcast && cause.ByItself):
+			// A broadcast goes by who changed the key last.
+			t.stale = slices.DeleteFunc(t.stale, func(other string) bool { return other == key })
+		case t.Broadcast:
 			t.stale = append(t.stale, key)
 		default:
-			r.sendInvalidation(c, reply.Array{reply.Bulk(key)})
+			r.announce(c, reply.Array{reply.Bulk(key)}, cause)
 		}
+	}
+}
+
+func (r *Registry) announce(c *Client, keys reply.Value, cause Cause) {
+	if c == cause.Running && cause.Defers {
+		c.Tracking.held = append(c.Tracking.held, keys)
+	} else {
+		r.sendInvalidation(c, keys)
 	}
 }
 
 // InvalidateAll tells every tracking client that a database was flushed.
-func (r *Registry) InvalidateAll() {
+func (r *Registry) InvalidateAll(cause Cause) {
 	for _, id := range r.trackers {
 		c := r.Find(id)
-		c.Tracking.keys = nil
-		r.sendInvalidation(c, reply.Null)
+		if c.Tracking.keys = nil; !c.Tracking.On {
+			continue
+		}
+		// The null is written in the tracking client's protocol, even for another client.
+		r.announce(c, reply.Encoded(reply.Encoder{Protocol: c.Protocol}.Append(nil, reply.Null)), cause)
 	}
 }
 
-// SendInvalidations announces the keys that have changed: one by one, or in broadcast mode, together for each prefix.
+// SendInvalidations announces the keys that were held back until the end of a command.
 func (r *Registry) SendInvalidations() {
+	for _, id := range r.trackers {
+		c := r.Find(id)
+		for _, keys := range c.Tracking.held {
+			r.sendInvalidation(c, keys)
+		}
+		c.Tracking.held = nil
+	}
+}
+
+// SendBroadcasts announces the keys that have changed, together for each prefix.
+func (r *Registry) SendBroadcasts() {
 	for _, id := range r.trackers {
 		c := r.Find(id)
 		stale := c.Tracking.stale
 		c.Tracking.stale = nil
-		if !c.Tracking.Broadcast {
-			for _, key := range stale {
-				r.sendInvalidation(c, reply.Array{reply.Bulk(key)})
-			}
-			continue
-		}
 		slices.Sort(stale)
 		for _, prefix := range c.Tracking.Prefixes {
 			keys := slices.DeleteFunc(slices.Clone(stale), func(key string) bool { return !strings.HasPrefix(key, prefix) })

@@ -11,7 +11,7 @@ func (r *Registry) Watch(c *Client, key Key, expired bool) {
 	if c.Watches.Keys == nil {
 		c.Watches.Keys, r.watchers = map[Key]bool{}, append(r.watchers, c.ID)
 	}
-	if _, watched := c.Watches.Keys[key]; !watched {
+	if _, watched := c.Watches.Keys[key]; !watched && !c.Watches.Broken {
 		c.Watches.Keys[key] = expired
 	}
 }
@@ -26,7 +26,10 @@ func (r *Registry) Unwatch(c *Client) {
 // Touch breaks the watches on a key. Removing a key that was watched when it had already expired changes nothing.
 func (r *Registry) Touch(key Key, removed bool) {
 	for _, id := range r.watchers {
-		r.Find(id).Watches.touch(key, removed)
+		// As in Redis, only this way of breaking a watch drops the others, which CLIENT LIST shows.
+		if watches := &r.Find(id).Watches; watches.touch(key, removed) {
+			clear(watches.Keys)
+		}
 	}
 }
 
@@ -42,13 +45,14 @@ func (r *Registry) TouchAll(db int, fate func(name string) (changed, removed boo
 	}
 }
 
-func (w *Watches) touch(key Key, removed bool) {
+func (w *Watches) touch(key Key, removed bool) (breaks bool) {
 	switch wasExpired, watched := w.Keys[key]; {
 	case wasExpired && removed:
 		w.Keys[key] = false
 	case watched:
-		w.Broken = true
+		w.Broken, breaks = true, true
 	}
+	return breaks
 }
 
 // SetMonitor starts or stops showing a client every command.

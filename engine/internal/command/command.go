@@ -65,6 +65,9 @@ type Call struct {
 	// Work counts the items that the command went through beyond its arguments and reply, for its modelled duration.
 	Work int
 
+	// Secrets are the indexes of passwords, which MONITOR and the slow log hide.
+	Secrets []int
+
 	// Effects, if set, are written to the AOF and to replicas in place of the command.
 	Effects [][]string
 
@@ -109,6 +112,13 @@ func (c *Call) Expire(object *keyspace.Object, deadline int64, conditions ...str
 	c.DB.SetDeadline(object, deadline)
 	c.DB.Changed(object.Key, keyspace.Generic, "expire")
 	c.PropagateAs(append([]string{"PEXPIREAT", object.Key, number.FormatInt(deadline)}, conditions...)...)
+}
+
+// CountUnstored notes a value that is not stored because its deadline has passed.
+func (c *Call) CountUnstored() {
+	if c.Profile.Has(profile.CountsPastDeadlines) {
+		c.DB.CountExpired()
+	}
 }
 
 // ServedAside tells whether the command has waited, in a version that then does not run it as a command.

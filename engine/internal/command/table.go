@@ -71,7 +71,7 @@ func (t *Table) compile(spec Spec, parent *Command) *Command {
 		c.FullName, c.Words, c.Group = parent.FullName+"|"+c.FullName, 2, parent.Group
 	}
 	c.Flags = amended(t.profile, c.FullName, spec.Flags)
-	if parent != nil && !t.profile.Has(profile.Subcommands) {
+	if t.Listed(c) != c {
 		c.Flags = parent.Flags
 	}
 	c.Syntax = spec.Syntax.For(t.profile)
@@ -152,6 +152,24 @@ func (t *Table) Listed(c *Command) *Command {
 		return c.Parent
 	}
 	return c
+}
+
+// KeysOf picks out the keys of a line. It goes by position where it can, so that a mistake elsewhere in the line does not matter.
+func (c *Command) KeysOf(argv []string) []string {
+	if len(c.Children) > 0 && len(argv) > 2 {
+		c = cmp.Or(c.Child(argv[1]), c)
+	}
+	span := c.Syntax.Keys(c.Words)
+	if span.Movable {
+		var args syntax.Args
+		args.Parse(c.Syntax, c.FullName, argv, c.Words)
+		return args.Keys()
+	}
+	var keys []string
+	for i := span.First; span.Step > 0 && i <= (span.Last+len(argv))%len(argv); i += span.Step {
+		keys = append(keys, argv[i])
+	}
+	return keys
 }
 
 func (c *Command) accepts(count int) bool {

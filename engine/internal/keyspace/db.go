@@ -158,8 +158,8 @@ func (db *DB) visit(object *Object) {
 	if object.visiting {
 		return
 	}
-	v := visit{db: db, object: object}
-	if env.Trace.On && object.Value != nil {
+	v := visit{db: db, object: object, existed: object.Value != nil}
+	if env.Trace.On && v.existed {
 		v.reported, v.encoding = db.Usage(object, 0), object.Value.Encoding()
 	}
 	object.visiting, db.space.visits = true, append(db.space.visits, v)

@@ -49,7 +49,27 @@ const (
 )
 
 // IdleSeconds is the answer of OBJECT IDLETIME.
-func (db *DB) IdleSeconds(o *Object) int64 { return db.space.Now/1000 - o.Accessed/1000 }
+func (db *DB) IdleSeconds(o *Object) int64 { return db.space.Now/1000 - db.LastUse(o)/1000 }
+
+// LastUse is kept in the value's object, so all the keys that hold one shared integer have the same.
+func (db *DB) LastUse(o *Object) int64 {
+	n, shared := o.sharedInteger()
+	if !shared {
+		return o.Accessed
+	}
+	if when, used := db.space.sharedUse[n]; used {
+		return when
+	}
+	return db.space.started
+}
+
+// SetLastUse takes Unix milliseconds.
+func (db *DB) SetLastUse(o *Object, when int64) {
+	o.Accessed = when
+	if n, shared := o.sharedInteger(); shared {
+		db.space.sharedUse[n] = when
+	}
+}
 
 // Frequency is the answer of OBJECT FREQ: the counter, less its decay since the last use.
 func (db *DB) Frequency(o *Object) int {
@@ -77,7 +97,8 @@ func (db *DB) use(o *Object) {
 		}
 		o.Counter = uint8(counter)
 	}
-	o.Accessed, o.used = k.Now, true
+	o.used = true
+	db.SetLastUse(o, k.Now)
 }
 
 // candidate is a sampled key. It may have gone, or been used, by the time its turn comes.

@@ -44,7 +44,7 @@ func (db *DB) Persist(object *Object) bool {
 
 func (db *DB) expire(object *Object, how string) {
 	db.unlink(object, trace.Event{Kind: trace.Expired, Reason: how})
-	db.space.Stats.Expired++
+	db.CountExpired()
 	db.space.OnChange(Change{DB: db.Index, Key: object.Key, Class: Expired, Event: "expired"})
 }
 
@@ -129,4 +129,19 @@ func (h *deadlineHeap) Pop() any {
 	object := (*h)[last]
 	(*h)[last], *h = nil, (*h)[:last]
 	return object
+}
+
+// CountExpired adds a key to expired_keys.
+func (db *DB) CountExpired() { db.space.Stats.Expired++ }
+
+// Overdue counts the keys whose time is up, but which are still there.
+func (k *Keyspace) Overdue() (count int64) {
+	for _, db := range k.dbs {
+		for object := range db.All() {
+			if db.HasExpired(object) {
+				count++
+			}
+		}
+	}
+	return count
 }

@@ -3,6 +3,7 @@
 package keyspace
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/keyscope/keyscope/engine/internal/layout"
@@ -81,6 +82,9 @@ type Keyspace struct {
 	visits []visit
 	// scratch saves an allocation each time an object is measured.
 	scratch layout.Bill
+	// sharedUse is when each shared integer was last used, by any key that holds it. The others were made at the start.
+	sharedUse map[int64]int64
+	started   int64
 	// pool is the best candidates for eviction so far, best last.
 	pool []candidate
 	// evictionDB is where the last random eviction took place.
@@ -93,6 +97,8 @@ type Stats struct{ Hits, Misses, Expired, Evicted int64 }
 type visit struct {
 	db     *DB
 	object *Object
+	// existed is false for a key that the command has made.
+	existed bool
 	// reported is the key's size before the command, or 0 if it did not exist. It is known only while tracing.
 	reported int
 	// encoding is the one it had then.
@@ -101,7 +107,7 @@ type visit struct {
 
 // New makes empty databases.
 func New(env *value.Env, now int64) *Keyspace {
-	k := &Keyspace{env: env, Now: now, ActiveExpiry: true, Hooks: noHooks(), Eviction: &Eviction{}}
+	k := &Keyspace{env: env, Now: now, started: now, sharedUse: map[int64]int64{}, ActiveExpiry: true, Hooks: noHooks(), Eviction: &Eviction{}}
 	for i := range k.dbs {
 		k.dbs[i] = newDB(k, i)
 	}
@@ -129,6 +135,9 @@ func (k *Keyspace) Settle() {
 		k.env.Trace.Claim(k.visits[last].db.Index, k.visits[last].object.Key)
 	}
 	for _, v := range k.visits {
+		if v.object.used && v.existed && k.env.InheritsLastUse {
+			v.db.SetLastUse(v.object, v.object.Accessed)
+		}
 		v.object.visiting, v.object.used = false, false
 		if !v.object.removed {
 			v.db.account(v.object)
@@ -159,6 +168,7 @@ func (k *Keyspace) traceVisit(v visit) {
 func (k *Keyspace) Clone(env *value.Env) *Keyspace {
 	clone := *k
 	clone.env, clone.visits, clone.Hooks, clone.pool = env, nil, noHooks(), slices.Clone(k.pool)
+	clone.sharedUse = maps.Clone(k.sharedUse)
 	for i, db := range k.dbs {
 		clone.dbs[i] = db.clone(&clone)
 	}

@@ -53,6 +53,13 @@ func (o *Object) text() *str.String {
 	return text
 }
 
+func (o *Object) sharedInteger() (n int64, shared bool) {
+	if text := o.text(); text != nil && text.Shared() {
+		return text.Int()
+	}
+	return 0, false
+}
+
 func isEmbedded(v value.Value) bool {
 	text, isString := v.(*str.String)
 	return isString && text.Embedded() > 0

@@ -45,10 +45,7 @@ func (d Disk) fork(j job, file File) {
 }
 
 // Save writes the dump at once.
-func (d Disk) Save() {
-	d.Saves++
-	d.Keep(d.Snapshot())
-}
+func (d Disk) Save() { d.Keep(d.Snapshot()) }
 
 // Keep makes a file that holds the present data the dump. A save that is running is given up, since it would put older data there.
 func (d Disk) Keep(file File) {

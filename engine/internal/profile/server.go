@@ -44,6 +44,28 @@ const (
 	ChecksSlowLogCount = since74
 	// EchoesSettingName answers CONFIG GET of a plain name in the case that it was asked in.
 	EchoesSettingName = since74
+	// CountsWaitsAtOnce counts a blocking command when it begins to wait, not when it ends.
+	CountsWaitsAtOnce = redis62
+	// TracksDeclaredKeys tracks the keys that a script was given, not those that it reads.
+	TracksDeclaredKeys = redis62
+	// ChecksKilledID refuses an ID below 1 in CLIENT KILL.
+	ChecksKilledID = since74
+	// CountsSlowCalls adds each command's entries in the slow log to INFO commandstats.
+	CountsSlowCalls = redis88
+	// CountsPastDeadlines counts a key as expired when a command stores it with a deadline that has passed.
+	CountsPastDeadlines = redis88
+	// LogsScriptCache propagates SCRIPT LOAD and SCRIPT FLUSH, since replicas keep scripts too.
+	LogsScriptCache = redis62
+	// InheritsLastUse gives a value the time of last use of the one that it replaces.
+	InheritsLastUse = since74
+	// ScanCountsHits counts each key whose type SCAN looks at as a hit.
+	ScanCountsHits = until74
+	// ListsMergeSourcesAsRequired makes COMMAND GETKEYS refuse a PFMERGE that has only its destination.
+	ListsMergeSourcesAsRequired = redis74
+	// DropsQueueOfBrokenWatch keeps no more commands for a transaction whose watch is broken, as for one that is doomed.
+	DropsQueueOfBrokenWatch = since74
+	// LogsScriptsAsNobody gives the slow commands of a script no client.
+	LogsScriptsAsNobody = redis62
 	// CountsExpiringFields adds subexpiry to INFO keyspace.
 	CountsExpiringFields = since74
 )

@@ -192,13 +192,30 @@ func (w *Writer) sortedSet(z *zset.Set) {
 	}
 }
 
+// hasHint tells whether a hash is written with its soonest deadline in front.
+func hasHint(h *hash.Hash) bool {
+	_, _, timed := h.NextDeadline()
+	return timed || (h.Pack() != nil && h.Timed())
+}
+
+// SerializedLength is that of DEBUG OBJECT, which leaves out the deadline in front of a hash.
+func SerializedLength(in Context, v value.Value) int {
+	const hintSize = 8
+	w := Writer{Context: in}
+	w.Value(v)
+	if h, isHash := v.(*hash.Hash); isHash && hasHint(h) {
+		return len(w.Bytes) - hintSize
+	}
+	return len(w.Bytes)
+}
+
 // hash writes a table's deadlines as one more than their distance from the soonest, with 0 for none.
 func (w *Writer) hash(h *hash.Hash) {
 	_, soonest, timed := h.NextDeadline()
 	if !timed {
 		soonest = 0
 	}
-	if timed || (h.Pack() != nil && h.Timed()) {
+	if hasHint(h) {
 		w.Fixed(uint64(soonest))
 	}
 	if h.Pack() != nil {

@@ -99,18 +99,31 @@ func (r *Runtime) refusal(c sandbox.Call, err reply.Error) reply.Error {
 // caller makes redis.call, which raises errors, or redis.pcall, which returns them.
 func (r *Runtime) caller(raises, returns bool) sandbox.Native {
 	return func(c sandbox.Call) int {
-		answer := r.send(c)
+		answer, reached := r.send(c)
 		failure, failed := answer.(reply.Error)
 		switch {
 		case failed && raises && !r.profile.Has(profile.StructuredScriptErrors):
 			return c.Raise(lua.LString(failure))
 		case failed && raises:
-			return c.Raise(r.toLua(c, failure))
+			return c.Raise(r.errorTable(c, failure, reached))
+		case failed && returns:
+			return c.Return(r.errorTable(c, failure, reached))
 		case returns:
 			return c.Return(r.toLua(c, answer))
 		}
 		return 0
 	}
+}
+
+// countedField marks an error that INFO has counted, so that it is not counted again when the script passes it on.
+const countedField = "ignore_error_stats_update"
+
+func (r *Runtime) errorTable(c sandbox.Call, failure reply.Error, counted bool) lua.LValue {
+	table := c.NewRecord("err", c.NewString(string(failure)))
+	if counted && r.profile.Has(profile.StructuredScriptErrors) {
+		table.RawSetString(countedField, lua.LTrue)
+	}
+	return table
 }
 
 func (r *Runtime) commandLine(c sandbox.Call) (argv []string, mistake profile.Wording) {
@@ -132,41 +145,55 @@ func (r *Runtime) commandLine(c sandbox.Call) (argv []string, mistake profile.Wo
 	return argv, nil
 }
 
-func (r *Runtime) send(c sandbox.Call) reply.Value {
+// send also tells whether the arguments were fit to reach the server.
+func (r *Runtime) send(c sandbox.Call) (answer reply.Value, reached bool) {
 	argv, mistake := r.commandLine(c)
 	if mistake != nil {
-		return r.misuse(c, r.profile.Text(mistake))
+		return r.misuse(c, r.profile.Text(mistake)), false
 	}
-	run, table := &r.running, r.host.Table()
-	cmd, err := table.Resolve(argv)
-	switch {
-	case reply.IsUnsupported(err):
-		return reply.FromError(err)
-	case err != nil && table.FailsLate(cmd, argv):
-	case err != nil && cmd != nil && err == reply.WrongArity(cmd.FullName): //nolint:errorlint // Replies are never wrapped.
-		return r.misuse(c, r.profile.Text(profile.ScriptGaveWrongCount))
-	case err != nil:
-		return r.misuse(c, r.profile.Text(profile.ScriptCalledUnknown))
+	cmd, refusal := r.admit(c, argv)
+	if refusal != "" {
+		if r.profile.Has(profile.StructuredScriptErrors) {
+			r.host.CountRefusal(cmd, refusal)
+		}
+		return refusal, true
 	}
-	switch {
-	case cmd.Flags.Has(command.NoScript):
-		return r.misuse(c, r.profile.Text(profile.ScriptCalledForbidden))
-	case err != nil:
-		return reply.FromError(err)
-	case run.flags&NoWrites != 0 && cmd.Flags.Has(command.Write|command.Publishes):
-		return r.misuse(c, "Write commands are not allowed from read-only scripts.")
-	// Once a script has written, stopping it would leave half of its work done.
-	case cmd.Flags.Has(command.DenyOOM) && r.host.OverLimit() && run.flags&AllowOOM == 0 && !run.wrote:
-		return r.refusal(c, command.ErrOutOfMemory)
-	}
-	if err := r.host.AdmitScripted(&run.client, cmd, argv); err != nil {
-		return r.refusal(c, reply.FromError(err))
-	}
+	run := &r.running
 	run.wrote, run.insideCommand = run.wrote || cmd.Flags.Has(command.Write), true
 	answer, work := r.host.RunScripted(&run.client, cmd, argv)
 	run.insideCommand = false
 	c.Spend(commandSteps + work*itemSteps)
-	return answer
+	return answer, true
+}
+
+// admit finds a line's command, and any reason that a script may not run it.
+func (r *Runtime) admit(c sandbox.Call, argv []string) (*command.Command, reply.Error) {
+	run, table := &r.running, r.host.Table()
+	cmd, err := table.Resolve(argv)
+	switch {
+	case reply.IsUnsupported(err):
+		return cmd, reply.FromError(err)
+	case err != nil && table.FailsLate(cmd, argv):
+	case err != nil && cmd != nil && err == reply.WrongArity(cmd.FullName): //nolint:errorlint // Replies are never wrapped.
+		return cmd, r.misuse(c, r.profile.Text(profile.ScriptGaveWrongCount))
+	case err != nil:
+		return nil, r.misuse(c, r.profile.Text(profile.ScriptCalledUnknown))
+	}
+	switch {
+	case cmd.Flags.Has(command.NoScript):
+		return cmd, r.misuse(c, r.profile.Text(profile.ScriptCalledForbidden))
+	case err != nil:
+		return cmd, reply.FromError(err)
+	case run.flags&NoWrites != 0 && cmd.Flags.Has(command.Write|command.Publishes):
+		return cmd, r.misuse(c, "Write commands are not allowed from read-only scripts.")
+	// Once a script has written, stopping it would leave half of its work done.
+	case cmd.Flags.Has(command.DenyOOM) && r.host.OverLimit() && run.flags&AllowOOM == 0 && !run.wrote:
+		return cmd, r.refusal(c, command.ErrOutOfMemory)
+	}
+	if err := r.host.AdmitScripted(&run.client, cmd, argv); err != nil {
+		return cmd, r.refusal(c, reply.FromError(err))
+	}
+	return cmd, ""
 }
 
 func (r *Runtime) checkPermission(c sandbox.Call) int {

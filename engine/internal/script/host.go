@@ -14,6 +14,8 @@ type Host interface {
 	Table() *command.Table
 	// AdmitScripted refuses what the server's role forbids, such as a write on a replica.
 	AdmitScripted(c *client.Client, cmd *command.Command, argv []string) error
+	// CountRefusal adds to the statistics a command, which may be nil, that a script was not allowed to run.
+	CountRefusal(cmd *command.Command, refusal reply.Error)
 	// RunScripted runs a command, which cannot wait, and says how many items it went through.
 	RunScripted(c *client.Client, cmd *command.Command, argv []string) (answer reply.Value, work int)
 	// OverLimit tells whether the data was over maxmemory when the script began.

@@ -163,7 +163,11 @@ func (r *Runtime) run(request Request, sourceName string, flags Flags, body func
 	}
 
 	var answer reply.Value
-	steps, failure, err := r.box.Run(func(c sandbox.Call) { answer = r.toReply(c, body(c), caller.Client.Protocol, 0) })
+	var result lua.LValue
+	steps, failure, err := r.box.Run(func(c sandbox.Call) {
+		result = body(c)
+		answer = r.toReply(c, result, caller.Client.Protocol, 0)
+	})
 	caller.Work += steps / stepsPerItem
 	switch {
 	case r.running.insideCommand:
@@ -172,15 +176,18 @@ func (r *Runtime) run(request Request, sourceName string, flags Flags, body func
 	case err != nil:
 		return nil, err
 	case failure != nil:
-		return nil, r.report(failure, request.Name)
+		result, answer = failure.Value, r.report(failure, request.Name)
 	}
-	if failed, isError := answer.(reply.Error); isError {
+	failed, isError := answer.(reply.Error)
+	counted, _ := field[lua.LBool](result, countedField)
+	// An error that is given as the answer is not counted again.
+	if isError && !bool(counted) {
 		return nil, failed
 	}
 	return answer, nil
 }
 
-func (r *Runtime) report(failure *sandbox.Failure, name string) error {
+func (r *Runtime) report(failure *sandbox.Failure, name string) reply.Error {
 	text, source, line := r.errorText(failure.Value), r.running.sourceName, strconv.Itoa(failure.Line)
 	if r.profile.Has(profile.GuardsGlobalsInLua) {
 		if strings.Contains(text, "Script attempted to create") {

@@ -10,8 +10,20 @@ import (
 // maxErrorCodes keeps scripts, which can invent codes, from growing the table for ever.
 const maxErrorCodes = 128
 
+// maxCodeLength is the longest first word of an error that counts as its code.
+const maxCodeLength = 30
+
 // Command is one command's line of INFO commandstats.
-type Command struct{ Calls, Microseconds, Rejected, Failed int64 }
+type Command struct {
+	Calls, Microseconds, Rejected, Failed int64
+	// Slow counts its entries in the slow log, whose durations have a sum and a maximum.
+	Slow, SlowMicroseconds, Slowest int64
+}
+
+// CountSlow counts an entry in the slow log.
+func (c *Command) CountSlow(microseconds int64) {
+	c.Slow, c.SlowMicroseconds, c.Slowest = c.Slow+1, c.SlowMicroseconds+microseconds, max(c.Slowest, microseconds)
+}
 
 // Counters are what CONFIG RESETSTAT clears.
 type Counters struct {
@@ -39,10 +51,24 @@ func (c *Counters) Of(number int) *Command {
 	return &c.ByCommand[number]
 }
 
+// CountCall counts a command that has run.
+func (c *Counters) CountCall(number int, microseconds int64, failed bool) {
+	used := c.Of(number)
+	c.Commands++
+	used.Calls++
+	used.Microseconds += microseconds
+	if failed {
+		used.Failed++
+	}
+}
+
 // CountError counts an error reply under its code.
 func (c *Counters) CountError(text string) {
 	c.ErrorReplies++
-	code, _, _ := strings.Cut(text, " ")
+	code, _, found := strings.Cut(text[:min(len(text), maxCodeLength+1)], " ")
+	if !found {
+		code = "ERR"
+	}
 	if c.ByError == nil {
 		c.ByError = map[string]int64{}
 	}

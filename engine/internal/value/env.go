@@ -35,6 +35,7 @@ func NewEnv(p *profile.Profile, limits *Limits, recorder *trace.Recorder, source
 		SortedSetProbesTwice: p.Has(profile.SortedSetProbesTwice),
 		ChecksEveryHashWrite: p.Has(profile.ChecksEveryHashWrite),
 		PacksWholeScores:     p.Has(profile.ShortDoubles),
+		InheritsLastUse:      p.Has(profile.InheritsLastUse),
 		FormatScore:          p.FormatDouble,
 	}
 	overhead, compressedHeader := ziplist.Overhead, 4

@@ -74,7 +74,9 @@ type Rules struct {
 	ChecksEveryHashWrite bool
 	// PacksWholeScores stores a whole score as an integer, which loses the sign of -0.
 	PacksWholeScores bool
-	FormatScore      func(float64) string
+	// InheritsLastUse gives a value the time of last use of the one that it replaces.
+	InheritsLastUse bool
+	FormatScore     func(float64) string
 }
 
 // Env is what all the values of one engine share.

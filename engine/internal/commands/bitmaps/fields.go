@@ -185,6 +185,8 @@ func runSteps(c *command.Call, key string, steps []step, writtenEnd int64) (repl
 		report(c, key, changed)
 	} else if changed {
 		c.DB.ChangedQuietly(key) // every write overflowed, but the string was made or grown for them
+		c.CountChanges(0)
+		c.PropagateAs(c.Args.Argv...)
 	}
 	return answers, nil
 }

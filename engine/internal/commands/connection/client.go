@@ -28,7 +28,7 @@ func (g group) client() command.Spec {
 			return redirection(c.Client)
 		}),
 		about("TRACKINGINFO", "Describes this connection's tracking.", trackingInfo),
-		g.tracking(), caching(), g.setName(), setInfo(), replyMode(), g.list(), g.kill(), g.unblock(),
+		g.tracking(), g.caching(), g.setName(), setInfo(), replyMode(), g.list(), g.kill(), g.unblock(),
 		toggle("NO-EVICT", "Marks this connection as one that is never evicted.", adminFlags,
 			func(c *client.Client) *bool { return &c.NoEvict }),
 		toggle("NO-TOUCH", "Keeps this connection's commands from counting as uses of keys.", clientFlags,
@@ -124,11 +124,12 @@ func describe(c *command.Call, other *client.Client) string {
 	}
 	count := func(topic client.Topic) string { return number.FormatInt(len(other.Subscriptions[topic])) }
 	return c.Profile.Text(profile.ClientLine,
-		number.FormatInt(other.ID), other.Address(), other.Name,
+		number.FormatInt(other.ID), other.Address(), command.CString(other.Name),
 		number.FormatInt(c.Now/1000-other.Connected/1000), number.FormatInt(c.Now/1000-other.LastActive/1000),
 		flagLetters(other), number.FormatInt(other.DB), count(client.Channel), count(client.Pattern), count(client.ShardChannel),
 		number.FormatInt(queued), number.FormatInt(len(other.Watches.Keys)), other.LastCommand,
-		number.FormatInt(other.Protocol), other.LibraryName, other.LibraryVersion, number.FormatInt(redirection(other)))
+		number.FormatInt(other.Protocol), command.CString(other.LibraryName), command.CString(other.LibraryVersion),
+		number.FormatInt(redirection(other)))
 }
 
 func flagLetters(c *client.Client) string {

@@ -97,7 +97,10 @@ func (g group) reset() command.Spec {
 	run := func(c *command.Call) (reply.Value, error) {
 		self := c.Client
 		g.host.Release(self)
-		self.DB, self.Protocol, self.Name, self.Replies = 0, reply.RESP2, "", client.RepliesOn
+		self.DB, self.Protocol, self.Name = 0, reply.RESP2, ""
+		if self.Replies != client.Skip {
+			self.Replies = client.RepliesOn
+		}
 		self.Authenticated, self.NoEvict, self.NoTouch = g.settings.Password == "", false, false
 		self.Asking, self.ReadsFromReplica = false, false
 		return reply.Status("RESET"), nil

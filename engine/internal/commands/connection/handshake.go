@@ -1,8 +1,6 @@
 package connection
 
 import (
-	"cmp"
-
 	"github.com/keyscope/keyscope/engine/internal/client"
 	"github.com/keyscope/keyscope/engine/internal/command"
 	"github.com/keyscope/keyscope/engine/internal/number"
@@ -25,7 +23,7 @@ func (g group) logIn(c *client.Client, user, password string) error {
 func (g group) auth() command.Spec {
 	user, password := syntax.Bytes("username"), syntax.Bytes("password")
 	run := func(c *command.Call) (reply.Value, error) {
-		if user.Given(c.Args) {
+		if c.Secrets = []int{1, len(c.Args.Argv) - 1}; user.Given(c.Args) {
 			return reply.OK, g.logIn(c.Client, user.Get(c.Args), password.Get(c.Args))
 		}
 		if g.settings.Password == "" {
@@ -65,19 +63,15 @@ func (g group) hello() command.Spec {
 			return nil, err
 		}
 		// Later versions change nothing unless the whole line is sound.
-		if !c.Profile.Has(profile.HelloActsAsItReads) {
-			_, badName := name.Get(c.Args)
-			if err := cmp.Or(badName, strayOption(c.Args)); err != nil {
-				return nil, err
-			}
-		}
-		newName := c.Client.Name
+		actsAtOnce, newName := c.Profile.Has(profile.HelloActsAsItReads), c.Client.Name
 		for node, at := range c.Args.Matches() {
-			switch {
-			case node == user.Node && (at == user.Index(c.Args) || c.Profile.Has(profile.HelloActsAsItReads)):
-				err = g.logIn(c.Client, c.Args.Argv[at], c.Args.Argv[at+1])
-			case node == name.Node:
-				if newName, err = name.Parse(c.Args.Argv[at]); err == nil && c.Profile.Has(profile.HelloActsAsItReads) {
+			switch node {
+			case user.Node:
+				if c.Secrets = append(c.Secrets, at, at+1); actsAtOnce {
+					err = g.logIn(c.Client, c.Args.Argv[at], c.Args.Argv[at+1])
+				}
+			case name.Node:
+				if newName, err = name.Parse(c.Args.Argv[at]); err == nil && actsAtOnce {
 					c.Client.Name = newName
 				}
 			}
@@ -85,7 +79,10 @@ func (g group) hello() command.Spec {
 				return nil, err
 			}
 		}
-		if err := strayOption(c.Args); err != nil {
+		if err = strayOption(c.Args); err == nil && user.Given(c.Args) {
+			err = g.logIn(c.Client, user.Get(c.Args), password.Get(c.Args))
+		}
+		if err != nil {
 			return nil, err
 		}
 		if !c.Client.Authenticated && g.settings.Password != "" {

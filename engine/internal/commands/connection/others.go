@@ -64,9 +64,13 @@ type killFilter struct {
 	address, local syntax.Text
 }
 
-func newKillFilter() killFilter {
+func newKillFilter(p *profile.Profile) killFilter {
+	id := syntax.Int("client-id")
+	if p.Has(profile.ChecksKilledID) {
+		id = syntax.IntFrom("client-id", 1, reply.Error("ERR client-id should be greater than 0"))
+	}
 	return killFilter{
-		id:      syntax.IntFrom("client-id", 1, reply.Error("ERR client-id should be greater than 0")),
+		id:      id,
 		kind:    clientType(),
 		address: syntax.Bytes("ip:port"),
 		local:   syntax.Bytes("ip:port"),
@@ -94,17 +98,18 @@ func newKillFilter() killFilter {
 
 // matches reads options that the parser has checked.
 func (f killFilter) matches(c *command.Call, other *client.Client) bool {
-	id, _ := f.id.Or(c.Args, int64(other.ID))
+	id, _ := f.id.Or(c.Args, 0)
 	maxAge, _ := f.maxAge.Or(c.Args, 0)
 	isKind, _ := f.kind.Or(c.Args, anyClient)
 	skipMe, _ := f.skipMe.Or(c.Args, true)
-	return id == int64(other.ID) && isKind(other) && (c.Now-other.Connected)/1000 >= maxAge && (!skipMe || other != c.Client) &&
+	return (id == 0 || id == int64(other.ID)) && isKind(other) &&
+		(c.Now-other.Connected)/1000 >= maxAge && (!skipMe || other != c.Client) &&
 		(!f.address.Given(c.Args) || f.address.Get(c.Args) == other.Address()) &&
 		(!f.local.Given(c.Args) || f.local.Get(c.Args) == client.ServerAddress)
 }
 
 func (g group) kill() command.Spec {
-	f := newKillFilter()
+	f := newKillFilter(g.profile)
 	run := func(c *command.Call) (reply.Value, error) {
 		// The old form is one address and nothing else.
 		if len(c.Args.Argv) == 3 {
@@ -112,6 +117,9 @@ func (g group) kill() command.Spec {
 				return nil, reply.Error("ERR No such client")
 			}
 			return reply.OK, nil
+		}
+		if len(c.Args.Argv) == 2 {
+			return nil, reply.ErrSyntax
 		}
 		if err := c.Args.Err(); err != nil {
 			return nil, err
@@ -122,9 +130,11 @@ func (g group) kill() command.Spec {
 		syntax.Named("ID", f.id), syntax.Named("TYPE", f.kind), syntax.Named("USER", f.user), syntax.Named("ADDR", f.address),
 		syntax.Named("LADDR", f.local), syntax.Named("SKIPME", f.skipMe), syntax.Named("MAXAGE", f.maxAge).Since(profile.KillByAge),
 	)).With(syntax.LateErrors)
-	return command.Spec{
-		Name: "KILL", Summary: "Closes the connections that fit every filter.", Flags: adminFlags, Syntax: grammar, Least: 3, Run: run,
+	spec := command.Spec{Name: "KILL", Summary: "Closes the connections that fit every filter.", Flags: adminFlags, Syntax: grammar, Run: run}
+	if g.profile.Has(profile.Subcommands) {
+		spec.Least = 3
 	}
+	return spec
 }
 
 func (g group) hangUpOn(c *command.Call, doomed func(*client.Client) bool) (count int) {

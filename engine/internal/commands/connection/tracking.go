@@ -7,6 +7,8 @@ import (
 
 	"github.com/keyscope/keyscope/engine/internal/client"
 	"github.com/keyscope/keyscope/engine/internal/command"
+	"github.com/keyscope/keyscope/engine/internal/number"
+	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/reply"
 	"github.com/keyscope/keyscope/engine/internal/syntax"
 )
@@ -18,16 +20,16 @@ func (g group) tracking() command.Spec {
 	on, redirect, prefix := syntax.Flag("ON"), syntax.Int("client-id"), syntax.Bytes("prefix")
 	broadcast, optIn, optOut, noLoop := syntax.Flag("BCAST"), syntax.Flag("OPTIN"), syntax.Flag("OPTOUT"), syntax.Flag("NOLOOP")
 	run := func(c *command.Call) (reply.Value, error) {
-		target, _ := redirect.Or(c.Args, 0)
-		if redirect.Given(c.Args) && g.clients.Find(client.ID(target)) == nil {
-			return nil, reply.Error("ERR The client ID you want redirect to does not exist")
+		target, err := g.redirectTarget(c.Args.Argv[3:])
+		if err = cmp.Or(err, c.Args.Err()); err != nil {
+			return nil, err
 		}
 		if !on.Given(c.Args) {
 			g.clients.SetTracking(c.Client, client.Tracking{})
 			return reply.OK, nil
 		}
 		mode := client.Tracking{
-			On: true, Redirect: client.ID(target),
+			On: true, Redirect: target,
 			Broadcast: broadcast.Given(c.Args), OptIn: optIn.Given(c.Args), OptOut: optOut.Given(c.Args), NoLoop: noLoop.Given(c.Args),
 		}
 		for node, index := range c.Args.Matches() {
@@ -49,8 +51,33 @@ func (g group) tracking() command.Spec {
 	options := syntax.Options(syntax.Named("REDIRECT", redirect), syntax.Named("PREFIX", prefix), broadcast, optIn, optOut, noLoop)
 	return command.Spec{
 		Name: "TRACKING", Summary: "Asks to be told when a key that this connection has read changes.",
-		Flags: clientFlags, Syntax: syntax.New(syntax.OneOf(on, syntax.Flag("OFF")), options), Run: run,
+		Flags: clientFlags, Syntax: syntax.New(syntax.OneOf(on, syntax.Flag("OFF")), options).With(syntax.LateErrors), Run: run,
 	}
+}
+
+// redirectTarget reads the options by hand, since a mistake among them is reported ahead of one in ON or OFF.
+func (g group) redirectTarget(options []string) (target client.ID, err error) {
+	for i := 0; i < len(options); i++ {
+		switch word, hasValue := string(syntax.AppendUpper(nil, command.CString(options[i]))), i+1 < len(options); {
+		case word == "REDIRECT" && hasValue:
+			i++
+			id, isInt := number.ParseInt(options[i])
+			switch {
+			case target != 0:
+				return 0, reply.Error("ERR A client can only redirect to a single other client")
+			case !isInt:
+				return 0, reply.ErrNotInteger
+			case g.clients.Find(client.ID(id)) == nil:
+				return 0, reply.Error("ERR The client ID you want redirect to does not exist")
+			}
+			target = client.ID(id)
+		case word == "PREFIX" && hasValue:
+			i++
+		case !slices.Contains([]string{"BCAST", "OPTIN", "OPTOUT", "NOLOOP"}, word):
+			return 0, reply.ErrSyntax
+		}
+	}
+	return target, nil
 }
 
 func checkMode(old, mode client.Tracking) error {
@@ -88,15 +115,15 @@ func checkOverlap(prefix string, others []string, kind string) error {
 	return nil
 }
 
-func caching() command.Spec {
+func (g group) caching() command.Spec {
 	yes := syntax.Flag("YES")
 	run := func(c *command.Call) (reply.Value, error) {
 		switch t := &c.Client.Tracking; {
 		case !t.On:
 			return nil, reply.Error("ERR CLIENT CACHING can be called only when the client is in tracking mode " +
 				"with OPTIN or OPTOUT mode enabled")
-		case c.Args.Err() != nil:
-			return nil, c.Args.Err()
+		case !yes.Given(c.Args) && !syntax.Is(c.Args.Argv[2], "NO"):
+			return nil, reply.ErrSyntax
 		case yes.Given(c.Args) && !t.OptIn:
 			return nil, reply.Error("ERR CLIENT CACHING YES is only valid when tracking is enabled in OPTIN mode.")
 		case !yes.Given(c.Args) && !t.OptOut:
@@ -105,9 +132,12 @@ func caching() command.Spec {
 		c.Client.Tracking.Excepted = true
 		return reply.OK, nil
 	}
+	grammar := syntax.New(syntax.OneOf(yes, syntax.Flag("NO"))).With(syntax.LateErrors)
+	if !g.profile.Has(profile.Subcommands) {
+		grammar = grammar.With(syntax.OpenArity)
+	}
 	return command.Spec{
-		Name: "CACHING", Summary: "Says whether the keys of the next command are tracked.", Flags: clientFlags,
-		Syntax: syntax.New(syntax.OneOf(yes, syntax.Flag("NO"))).With(syntax.LateErrors), Run: run,
+		Name: "CACHING", Summary: "Says whether the keys of the next command are tracked.", Flags: clientFlags, Syntax: grammar, Run: run,
 	}
 }
 

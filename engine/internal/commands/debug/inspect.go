@@ -40,11 +40,9 @@ func object() command.Spec {
 		if s, isString := o.Value.(*str.String); isString && s.Shared() {
 			references = math.MaxInt32
 		}
-		serialized := rdb.Writer{Context: context(c)}
-		serialized.Value(o.Value)
 		// The model has no addresses.
 		line := fmt.Sprintf("Value at:0x0 refcount:%d encoding:%s serializedlength:%d lru:%d lru_seconds_idle:%d",
-			references, o.Value.Encoding(), len(serialized.Bytes), o.Accessed/1000%lruClockRange, c.DB.IdleSeconds(o))
+			references, o.Value.Encoding(), rdb.SerializedLength(context(c), o.Value), c.DB.LastUse(o)/1000%lruClockRange, c.DB.IdleSeconds(o))
 		if l, isList := o.Value.(*list.List); isList && l.Chain() != nil {
 			line += chainDetails(c.Profile, l.Chain())
 		}
@@ -115,7 +113,7 @@ func keyStats() command.Spec {
 	spec := command.Spec{Name: "HTSTATS-KEY", Summary: "Shows the hash table of a hash, set or sorted set."}
 	return statsCommand(spec, key, func(c *command.Call, full bool) (string, error) {
 		edition.RequireFull()
-		o := c.DB.Inspect(key.Get(c.Args))
+		o := c.DB.InspectQuietly(key.Get(c.Args))
 		if o == nil {
 			return "", reply.ErrNoSuchKey
 		}

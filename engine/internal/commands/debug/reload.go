@@ -9,7 +9,7 @@ import (
 
 // Disk replaces the data with that of a file, or leaves it as it is.
 type Disk interface {
-	Reload(saveFirst bool) error
+	Reload(saveFirst, flush bool) error
 	LoadLog() error
 }
 
@@ -21,7 +21,7 @@ func reload(disk Disk) command.Spec {
 			return nil, reply.Error("ERR DEBUG RELOAD only supports the MERGE, NOFLUSH and NOSAVE options.")
 		case keep.Given(c.Args) && (noSave.Given(c.Args) || !merge.Given(c.Args)):
 			return nil, reply.Unsupported("DEBUG RELOAD with NOFLUSH, unless it has MERGE and saves")
-		case disk.Reload(!noSave.Given(c.Args)) != nil:
+		case disk.Reload(!noSave.Given(c.Args), !keep.Given(c.Args)) != nil:
 			return nil, c.Fail(profile.ReloadFailed)
 		}
 		c.Work += c.DB.Len()
@@ -39,5 +39,6 @@ func loadLog(disk Disk) command.Spec {
 		}
 		return reply.OK, disk.LoadLog()
 	}
-	return command.Spec{Name: "LOADAOF", Summary: "Replaces the data with that of the append-only file.", Run: run}
+	g := syntax.New().With(syntax.OpenArity | syntax.LateErrors)
+	return command.Spec{Name: "LOADAOF", Summary: "Replaces the data with that of the append-only file.", Syntax: g, Run: run}
 }

@@ -63,9 +63,9 @@ func restore() command.Spec {
 		if c.DB.Policy().CountsFrequency() {
 			counter, _ := frequency.Or(c.Args, int64(object.Counter))
 			object.Counter = uint8(counter)
-		} else {
-			seconds, _ := idle.Or(c.Args, 0)
-			object.Accessed = c.Now - min(seconds, c.Now/1000)*1000
+		} else if idle.Given(c.Args) {
+			seconds, _ := idle.Get(c.Args)
+			c.DB.SetLastUse(object, c.Now-min(seconds, c.Now/1000)*1000)
 		}
 	}
 	run := func(c *command.Call) (reply.Value, error) {
@@ -94,6 +94,7 @@ func restore() command.Spec {
 			c.DB.Remove(old)
 		}
 		if expires && c.DB.IsPast(deadline) {
+			c.CountUnstored()
 			if old != nil {
 				c.DB.Changed(name, keyspace.Generic, "del")
 				c.PropagateAs("DEL", name)

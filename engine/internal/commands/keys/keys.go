@@ -131,7 +131,9 @@ func property(name, summary string, answer func(*command.Call, *keyspace.Object)
 	key := syntax.Key("key")
 	run := func(c *command.Call) (reply.Value, error) {
 		if o := c.DB.InspectQuietly(key.Get(c.Args)); o != nil {
-			return answer(c, o), nil
+			result := answer(c, o)
+			failure, _ := result.(error)
+			return result, failure
 		}
 		return reply.Null, nil
 	}

@@ -21,10 +21,13 @@ func scan(p *profile.Profile) command.Spec {
 		wanted := string(syntax.AppendUpper(nil, command.CString(typeName.Get(c.Args))))
 		names, cursor := c.DB.Scan(cursor, s.Count(c.Args))
 		names = slices.DeleteFunc(names, func(key string) bool {
-			if !s.Matches(c.Args, key) || !c.DB.Exists(key) {
+			if !s.Matches(c.Args, key) {
 				return true
 			}
-			return typeName.Given(c.Args) && strings.ToUpper(c.DB.Peek(key).Value.Type()) != wanted
+			if typeName.Given(c.Args) && c.Profile.Has(profile.ScanCountsHits) {
+				c.DB.InspectQuietly(key)
+			}
+			return !c.DB.Exists(key) || (typeName.Given(c.Args) && strings.ToUpper(c.DB.Peek(key).Value.Type()) != wanted)
 		})
 		return command.Page(cursor, names), nil
 	}

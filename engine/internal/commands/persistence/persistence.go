@@ -32,6 +32,7 @@ func save(disk persist.Disk) command.Spec {
 		if disk.Status().Saving {
 			return nil, errSaving
 		}
+		disk.Saves++
 		disk.Save()
 		return reply.OK, nil
 	}

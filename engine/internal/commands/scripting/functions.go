@@ -33,7 +33,7 @@ func (g group) function(space *keyspace.Keyspace) command.Spec {
 	}
 	return command.Spec{Name: "FUNCTION", Since: profile.Functions, Subcommands: []command.Spec{
 		g.load(replace), g.delete(replace), g.list(), g.dump(), g.restore(replace), kill(),
-		flush("Deletes every library.", command.Write|command.NoScript, func() { replace(nil) }),
+		flush("Deletes every library.", command.Write|command.NoScript, func(*command.Call) { replace(nil) }),
 		{Name: "STATS", Summary: "Counts the libraries and their functions.", Flags: command.NoScript, Run: g.stats},
 	}}
 }

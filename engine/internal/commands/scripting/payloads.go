@@ -17,13 +17,13 @@ func payloadContext(c *command.Call) rdb.Context {
 // LibraryLoader returns a function that adds a library to a store, as the loading of a file does.
 func LibraryLoader(p *profile.Profile, host script.Host) func(store *script.Store, source string) error {
 	g := newGroup(p, nil, host)
-	return func(store *script.Store, source string) error { return g.add(store, source, false) }
+	return func(store *script.Store, source string) error { return g.add(store, source, false, "'") }
 }
 
-func (g group) add(store *script.Store, source string, replacing bool) error {
+func (g group) add(store *script.Store, source string, replacing bool, quote string) error {
 	name, err := script.LibraryName(source)
 	if _, exists := without(store.Libraries, name); exists && !replacing {
-		return reply.Error("ERR Library " + name + " already exists")
+		return reply.Error("ERR Library " + quote + name + quote + " already exists")
 	}
 	if err == nil {
 		store.Libraries, err = g.with(store, name, source)
@@ -57,12 +57,19 @@ func (g group) restore(replace func([]*script.Library)) command.Spec {
 		if err != nil {
 			return nil, err
 		}
+		// A payload must be sound by itself, whatever the policy.
+		var alone script.Store
+		for _, source := range sources {
+			if err := g.add(&alone, source, false, "'"); err != nil {
+				return nil, err
+			}
+		}
 		restored := *g.store
 		if flushing.Given(c.Args) {
 			restored.Libraries = nil
 		}
 		for _, source := range sources {
-			if err := g.add(&restored, source, replacing.Given(c.Args)); err != nil {
+			if err := g.add(&restored, source, replacing.Given(c.Args), ""); err != nil {
 				return nil, err
 			}
 		}

@@ -39,7 +39,7 @@ func Commands(p *profile.Profile, store *script.Store, space *keyspace.Keyspace,
 		invoke("EVALSHA", syntax.Bytes("sha1"), 0, g.evalDigest), invoke("EVALSHA_RO", syntax.Bytes("sha1"), profile.Functions, g.evalDigest),
 		invoke("FCALL", syntax.Bytes("function"), profile.Functions, g.call),
 		invoke("FCALL_RO", syntax.Bytes("function"), profile.Functions, g.call),
-		g.script(p), g.function(space),
+		g.script(p, space), g.function(space),
 	}
 }
 
@@ -114,10 +114,20 @@ func (g group) evalDigest(request script.Request, mistake error) (reply.Value, e
 	return g.runtime().Eval(prepared, request)
 }
 
-func (g group) script(p *profile.Profile) command.Spec {
+func (g group) script(p *profile.Profile, space *keyspace.Keyspace) command.Spec {
 	source, digests := syntax.Formatted("script", FormatScript), syntax.Bytes("sha1")
+	propagate := func(c *command.Call, changes int) {
+		if p.Has(profile.LogsScriptCache) {
+			space.Writes++
+			c.CountChanges(changes)
+			c.PropagateAs(c.Args.Argv...)
+		}
+	}
 	load := func(c *command.Call) (reply.Value, error) {
 		_, digest, err := g.keep(source.Get(c.Args), false)
+		if err == nil {
+			propagate(c, 0)
+		}
 		return reply.Bulk(digest), err
 	}
 	exists := func(c *command.Call) (reply.Value, error) {
@@ -126,6 +136,10 @@ func (g group) script(p *profile.Profile) command.Spec {
 			found = append(found, reply.Flag(g.store.Has(strings.ToLower(digest))))
 		}
 		return found, nil
+	}
+	forget := func(c *command.Call) {
+		g.store.FlushScripts()
+		propagate(c, 1)
 	}
 	someDigests := syntax.New(syntax.Repeat(digests))
 	if !p.Has(profile.Subcommands) {
@@ -140,11 +154,11 @@ func (g group) script(p *profile.Profile) command.Spec {
 			Name: "EXISTS", Summary: "Tells which digests belong to a kept script.",
 			Flags: command.NoScript, Syntax: someDigests, Run: exists,
 		},
-		flush("Forgets every script.", command.NoScript, g.store.FlushScripts), kill(),
+		flush("Forgets every script.", command.NoScript, forget), kill(),
 	}}
 }
 
-func flush(summary string, flags command.Flags, forget func()) command.Spec {
+func flush(summary string, flags command.Flags, forget func(*command.Call)) command.Spec {
 	run := func(c *command.Call) (reply.Value, error) {
 		container := c.Command.Parent.Name
 		if len(c.Args.Argv) > 3 && container == "FUNCTION" {
@@ -156,7 +170,7 @@ func flush(summary string, flags command.Flags, forget func()) command.Spec {
 		if c.Args.Err() != nil {
 			return nil, reply.Error("ERR SCRIPT FLUSH only support SYNC|ASYNC option")
 		}
-		forget()
+		forget(c)
 		return reply.OK, nil
 	}
 	grammar := syntax.New(syntax.Optional(syntax.OneOf(syntax.Flag("ASYNC"), syntax.Flag("SYNC")))).With(syntax.LateErrors)

@@ -137,15 +137,16 @@ func (s State) commandKeys() command.Spec {
 		argv := c.Args.Argv[2:]
 		target, err := s.Table().Resolve(argv)
 		switch {
-		case target == nil:
+		case target == nil || s.named(s.Table().Listed(target).FullName) == nil:
 			return nil, reply.Error("ERR Invalid command specified")
-		case target.Syntax.Keys(target.Words) == syntax.KeyRange{}:
+		case s.keyRange(s.Table().Listed(target)) == syntax.KeyRange{} || target.Flags.Has(command.PubSub):
 			return nil, reply.Error("ERR The command has no key arguments")
-		case err != nil:
+		case err != nil && !s.Table().FailsLate(target, argv):
 			return nil, reply.Error("ERR Invalid number of arguments specified for command")
 		}
-		keys := keysOf(target, argv)
-		if len(keys) == 0 && !target.Flags.Has(command.NoMandatoryKeys) {
+		keys := target.KeysOf(argv)
+		lacksSources := target.FullName == "pfmerge" && len(keys) == 1 && s.Profile.Has(profile.ListsMergeSourcesAsRequired)
+		if lacksSources || (len(keys) == 0 && !target.Flags.Has(command.NoMandatoryKeys)) {
 			return nil, reply.Error("ERR Invalid arguments specified for command")
 		}
 		return reply.Bulks(keys), nil
@@ -154,19 +155,4 @@ func (s State) commandKeys() command.Spec {
 		Name: "GETKEYS", Summary: "Picks out the keys of a whole command.", Flags: command.Anytime,
 		Syntax: syntax.New(syntax.Formatted("command", "command-name"), syntax.Optional(syntax.Repeat(syntax.Bytes("arg")))), Run: run,
 	}
-}
-
-// keysOf goes by position where it can, so that a mistake elsewhere in the line does not matter.
-func keysOf(c *command.Command, argv []string) []string {
-	span := c.Syntax.Keys(c.Words)
-	if span.Movable {
-		var args syntax.Args
-		args.Parse(c.Syntax, c.FullName, argv, c.Words)
-		return args.Keys()
-	}
-	var keys []string
-	for i := span.First; i <= (span.Last+len(argv))%len(argv); i += span.Step {
-		keys = append(keys, argv[i])
-	}
-	return keys
 }

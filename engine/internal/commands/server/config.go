@@ -31,10 +31,16 @@ func (s State) config() command.Spec {
 		return s.getSettings(settings(), patterns.All(c.Args)), nil
 	}
 	set := func(c *command.Call) (reply.Value, error) {
+		for at := 3; at < len(c.Args.Argv); at += 2 {
+			if syntax.Is(c.Args.Argv[at-1], "REQUIREPASS") {
+				c.Secrets = append(c.Secrets, at)
+			}
+		}
 		return reply.OK, s.setSettings(c, settings(), names.All(c.Args), texts.All(c.Args))
 	}
 	resetStats := func(*command.Call) (reply.Value, error) {
 		s.Stats.Counters, s.Space.Stats = stats.Counters{}, keyspace.Stats{}
+		s.Disk.Saves, s.Disk.Rewrites = 0, 0
 		return reply.OK, nil
 	}
 	rewrite := func(*command.Call) (reply.Value, error) {

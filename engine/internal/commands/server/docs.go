@@ -64,7 +64,7 @@ func (s State) docs(commands []*command.Command) reply.Map {
 			continue
 		}
 		summary := cmp.Or(c.Summary, strings.TrimSpace(c.Name+" "+command.Usage(c.Syntax.Nodes)))
-		doc := reply.Map{reply.Bulk("summary"), reply.Bulk(summary), reply.Bulk("group"), reply.Bulk(c.Group)}
+		doc := reply.Map{reply.Bulk("summary"), reply.Bulk(summary), reply.Bulk("group"), reply.Bulk(documentedGroup(c))}
 		if len(c.Syntax.Nodes) > 0 {
 			doc = append(doc, reply.Bulk("arguments"), documentAll(c.Syntax.Nodes))
 		}
@@ -74,6 +74,17 @@ func (s State) docs(commands []*command.Command) reply.Map {
 		docs = append(docs, reply.Bulk(c.FullName), doc)
 	}
 	return docs
+}
+
+// documentedGroup is Redis's own, where the manual files a command elsewhere.
+func documentedGroup(c *command.Command) string {
+	switch c.FullName {
+	case "asking", "readonly", "readwrite":
+		return "cluster"
+	case "wait", "waitaof":
+		return "generic"
+	}
+	return c.Group
 }
 
 // argument is a node of a grammar in the terms of COMMAND DOCS, from which redis-cli makes its hints.

@@ -175,16 +175,22 @@ func (s State) writeCommandStats(r *report) {
 		if used == (stats.Command{}) {
 			continue
 		}
-		r.text("cmdstat_"+s.Table().All[i].FullName, "calls="+number.FormatInt(used.Calls)+
-			",usec="+number.FormatInt(used.Microseconds)+
-			",usec_per_call="+hundredths(float64(used.Microseconds)/float64(max(1, used.Calls)))+
-			",rejected_calls="+number.FormatInt(used.Rejected)+",failed_calls="+number.FormatInt(used.Failed))
+		line := "calls=" + number.FormatInt(used.Calls) +
+			",usec=" + number.FormatInt(used.Microseconds) +
+			",usec_per_call=" + hundredths(float64(used.Microseconds)/float64(max(1, used.Calls))) +
+			",rejected_calls=" + number.FormatInt(used.Rejected) + ",failed_calls=" + number.FormatInt(used.Failed)
+		if used.Slow > 0 && s.Profile.Has(profile.CountsSlowCalls) {
+			line += ",slowlog_count=" + number.FormatInt(used.Slow) +
+				",slowlog_time_ms_sum=" + hundredths(float64(used.SlowMicroseconds)/1000) +
+				",slowlog_time_ms_max=" + hundredths(float64(used.Slowest)/1000)
+		}
+		r.text("cmdstat_"+s.Table().All[i].FullName, line)
 	}
 }
 
 func (s State) writeErrorStats(r *report) {
 	for _, code := range slices.Sorted(maps.Keys(s.Stats.ByError)) {
-		r.text("errorstat_"+code, "count="+number.FormatInt(s.Stats.ByError[code]))
+		r.text("errorstat_"+strings.NewReplacer("#", "_", ":", "_").Replace(code), "count="+number.FormatInt(s.Stats.ByError[code]))
 	}
 }
 

@@ -69,6 +69,7 @@ func role() command.Spec {
 }
 
 func (s State) flush(name string, empty func(*command.Call)) command.Spec {
+	async := syntax.Flag("ASYNC")
 	run := func(c *command.Call) (reply.Value, error) {
 		empty(c)
 		if c.Profile.Has(profile.LogsEveryFlush) {
@@ -76,10 +77,15 @@ func (s State) flush(name string, empty func(*command.Call)) command.Spec {
 		} else if name == "FLUSHALL" {
 			c.CountChanges(1)
 		}
-		s.Clients.InvalidateAll()
+		s.Clients.InvalidateAll(client.Cause{Running: s.Clients.Find(c.Client.ID), Defers: c.Profile.Has(profile.DefersOwnPushes)})
+		if !c.Nested && !async.Given(c.Args) {
+			// The reply waits for another thread to free the keys, and so comes after the message.
+			s.Clients.SendInvalidations()
+			s.Clients.SendDeferred()
+		}
 		return reply.OK, nil
 	}
-	g := syntax.New(syntax.Optional(syntax.OneOf(syntax.Flag("ASYNC"), syntax.Flag("SYNC"))))
+	g := syntax.New(syntax.Optional(syntax.OneOf(async, syntax.Flag("SYNC"))))
 	return command.Spec{Name: name, Flags: command.Write, Syntax: g, Run: run}
 }
 

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"math/bits"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/keyscope/keyscope/engine/internal/command"
-	"github.com/keyscope/keyscope/engine/internal/murmur"
 	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/reply"
 	"github.com/keyscope/keyscope/engine/internal/syntax"
@@ -54,15 +56,18 @@ func (i *idempotence) recall(c *command.Call, s *stream.Stream, fields []string)
 	return id, repeated
 }
 
-// fingerprint names a message by its pairs, in any order, in 16 bytes.
+// fingerprint names a message by its pairs, in any order, in the 16 bytes that DUMP shows.
+// Each pair is hashed with the field's length in its middle.
 func fingerprint(fields []string) string {
-	var sums [2]uint64
-	for i := 0; i < len(fields); i += 2 {
-		for half := range sums {
-			sums[half] += murmur.Sum64(fields[i+1], murmur.Sum64(fields[i], uint64(half)+1))
-		}
+	var sum, parity xxh3.Uint128
+	for pair := range slices.Chunk(fields, 2) {
+		field := binary.LittleEndian.AppendUint64([]byte(pair[0]), uint64(len(pair[0])))
+		hash := xxh3.Hash128(append(field, pair[1]...))
+		sum.Lo, sum.Hi = sum.Lo+hash.Lo, sum.Hi+hash.Hi
+		parity.Lo, parity.Hi = parity.Lo^hash.Lo, parity.Hi^hash.Hi
 	}
-	return string(binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, sums[0]), sums[1]))
+	low := binary.LittleEndian.AppendUint64(nil, sum.Lo^bits.RotateLeft64(parity.Hi, 1))
+	return string(binary.LittleEndian.AppendUint64(low, sum.Hi^bits.RotateLeft64(parity.Lo, 1)))
 }
 
 func remember(s *stream.Stream, producer string, receipt stream.Receipt) {

@@ -96,8 +96,10 @@ func removeByPolicy(name string, acknowledges bool) command.Spec {
 		}
 		outcomes, before := make(reply.Array, len(ids)), s.Len()
 		for i, id := range ids {
+			acknowledged := acknowledges && group.Acknowledge(id)
+			c.CountChanges(int(reply.Flag(acknowledged)))
 			switch {
-			case acknowledges && !group.Acknowledge(id):
+			case acknowledges && !acknowledged:
 				outcomes[i] = notFound
 			case !s.Release(id, policy):
 				outcomes[i] = stillReferenced
@@ -107,6 +109,11 @@ func removeByPolicy(name string, acknowledges bool) command.Spec {
 				outcomes[i] = notFound
 			}
 		}
+		if !acknowledges {
+			c.CountChanges(before - s.Len())
+		}
+		// It is logged even if it counts no change, since it may have dropped references.
+		c.PropagateAs(c.Args.Argv...)
 		if s.Len() < before {
 			c.DB.ChangedSparing(keyspace.Waiters, key.Get(c.Args), keyspace.Stream, "xdel")
 		} else {

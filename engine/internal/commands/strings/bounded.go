@@ -131,6 +131,7 @@ func (b bounded) write(c *command.Call, store func(key string), event string, de
 		deadline = 0
 	}
 	if deadline != 0 && c.DB.IsPast(deadline) {
+		c.CountUnstored()
 		c.DB.Delete(key)
 		c.PropagateAs("DEL", key)
 		return

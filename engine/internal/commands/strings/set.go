@@ -67,6 +67,9 @@ func set(p *profile.Profile) command.Spec {
 		if (object != nil && ifAbsent.Given(c.Args)) || (object == nil && ifPresent.Given(c.Args)) {
 			return skipped, nil
 		}
+		if object != nil && compared.given(c.Args) != nil {
+			c.DB.Read(name) // the comparison counts a hit
+		}
 		if holds, err := compared.holds(c.Args, object); !holds {
 			return skipped, err
 		}
@@ -74,6 +77,7 @@ func set(p *profile.Profile) command.Spec {
 		case keepTTL.Given(c.Args):
 			storeKeepingDeadline(c, name, text.Get(c.Args))
 		case deadline != 0 && c.DB.IsPast(deadline) && c.Profile.Has(profile.SetDropsPastDeadline):
+			c.CountUnstored()
 			c.DB.Delete(name)
 			c.PropagateAs("DEL", name)
 		default:

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,6 +40,9 @@ type catalog struct {
 	specs map[string][]*spec
 	// known is every command that both sides have, tested or not.
 	known map[string]bool
+	// shared adds their containers.
+	shared map[string]bool
+	// admin is the administrative commands that must not get random arguments.
 	admin map[string]bool
 	// skipped says why each command that is left out is.
 	skipped map[string]string
@@ -57,7 +59,7 @@ func loadCatalog(p *profile.Profile, real *realServer, wanted []string) (*catalo
 	}
 	c := &catalog{
 		groups: groups(p), specs: map[string][]*spec{}, known: map[string]bool{}, skipped: map[string]string{},
-		admin: map[string]bool{}, rules: map[string]rule{}, formats: commonFormats(),
+		shared: map[string]bool{}, admin: map[string]bool{}, rules: map[string]rule{}, formats: commonFormats(),
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.groups)) {
 		maps.Copy(c.rules, c.groups[name].rules)
@@ -68,15 +70,16 @@ func loadCatalog(p *profile.Profile, real *realServer, wanted []string) (*catalo
 	}
 	for _, s := range described {
 		container, _, _ := strings.Cut(s.Name, " ")
-		_, c.known[s.Name] = flags[container]
+		// Redis 6.2 has QUIT without listing it.
+		c.known[s.Name] = flags[container] != nil || s.Name == "QUIT"
+		c.shared[s.Name], c.shared[container] = c.known[s.Name], c.known[s.Name]
 		r := c.rules[s.Name]
-		c.admin[s.Name] = slices.Contains(flags[container], "admin") || slices.Contains(flags[s.Name], "admin")
+		isAdmin := slices.Contains(flags[container], "admin") || slices.Contains(flags[s.Name], "admin")
+		c.admin[s.Name] = isAdmin && !r.harmless && !c.rules[container].harmless && !strings.HasSuffix(s.Name, " HELP")
 		switch {
 		case wanted != nil && !slices.Contains(wanted, s.Group):
 		case !c.known[s.Name]:
 			c.skipped[s.Name] = "not in this server"
-		case cmp.Or(r.skip, c.rules[container].skip) != "":
-			c.skipped[s.Name] = cmp.Or(r.skip, c.rules[container].skip)
 		case c.admin[s.Name] && r.line == nil:
 			// Random arguments could make the real server write files, dial out or stop.
 			c.skipped[s.Name] = "administrative"
@@ -124,12 +127,16 @@ func query(e *engine.Engine, question string, answer any, arguments ...string) e
 }
 
 func realFlags(real *realServer) (map[string][]string, error) {
-	replies, err := real.links[0].call([]string{"COMMAND"})
+	l, err := real.connect()
+	if err != nil {
+		return nil, err
+	}
+	replies, err := l.call([]string{"COMMAND"})
 	flags := map[string][]string{}
 	for listed := replies[0].Items; len(listed) > 0; listed = listed[1:] {
 		const subcommandsAt = 9
 		parts := listed[0].Items
-		flags[strings.ToUpper(strings.Replace(parts[0].Text, "|", " ", 1))] = texts(parts[2])
+		flags[strings.ToUpper(strings.Replace(parts[0].Text, "|", " ", 1))] = append([]string{}, texts(parts[2])...)
 		if len(parts) > subcommandsAt {
 			listed = append(listed, parts[subcommandsAt].Items...)
 		}
@@ -143,6 +150,11 @@ func (c *catalog) nameOf(argv []string) string {
 		return long
 	}
 	return strings.ToUpper(argv[0])
+}
+
+// isShared tells whether both sides have a command, which is named as COMMAND names it.
+func (c *catalog) isShared(listed string) bool {
+	return c.shared[strings.ToUpper(strings.Replace(listed, "|", " ", 1))]
 }
 
 func (c *catalog) ruleFor(argv []string) rule { return c.rules[c.nameOf(argv)] }

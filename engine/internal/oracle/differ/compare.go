@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ func (x *exchange) agrees() bool {
 	if same(x.ours, x.real) {
 		return true
 	}
-	if x.argv == nil || x.ours.Marker != x.real.Marker {
+	if x.argv == nil || x.ours.Marker != x.real.Marker || !isAnswer(x.ours) {
 		return false
 	}
 	alike := x.catalog.ruleFor(x.argv).alike
@@ -34,16 +35,7 @@ func (x *exchange) agrees() bool {
 }
 
 // db is the database that the exchange's client has selected.
-func (x *exchange) db() int {
-	var status struct{ Clients []struct{ ID, DB int } }
-	x.check(query(x.engine, "status", &status))
-	for _, c := range status.Clients {
-		if c.ID == int(x.sessions[x.client].id) {
-			return c.DB
-		}
-	}
-	return 0
-}
+func (x *exchange) db() int { return x.status(x.client).DB }
 
 // look runs a command on both sides, in the client's database.
 func (x *exchange) look(argv ...string) *exchange { return x.ask(x.db(), argv)[0] }
@@ -181,5 +173,21 @@ func except(names ...string) rule {
 			}
 		}
 		return same(ours, x.real)
+	}}
+}
+
+// sameEntry compares one part of a long reply, and makes that part the mismatch.
+func (x *exchange) sameEntry(ours, real resp.Reply) bool {
+	if !same(ours, real) {
+		x.fail(&mismatch{about: "entry", client: x.client, probe: x.argv, ours: ours.String(), real: real.String()})
+	}
+	return same(ours, real)
+}
+
+// masking compares all but what matches a pattern.
+func masking(pattern *regexp.Regexp) rule {
+	return rule{alike: func(x *exchange) bool {
+		x.ours, x.real = x.ours.Without(pattern), x.real.Without(pattern)
+		return same(x.ours, x.real)
 	}}
 }

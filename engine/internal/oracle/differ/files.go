@@ -30,7 +30,7 @@ func (p *pair) exchangeFiles() {
 	}
 	for _, preamble := range []string{"yes", "no"} {
 		p.ask(0, []string{"CONFIG", "SET", "aof-use-rdb-preamble", preamble}, []string{"BGREWRITEAOF"})
-		p.awaitRewrite()
+		p.awaitChild()
 		p.sleep(100)
 		suffix := " rewritten, preamble " + preamble
 		files = append(files, exchanged{"our AOF" + suffix, p.ourFile("log"), true}, exchanged{"real AOF" + suffix, p.realLogFile(), true})

@@ -30,6 +30,7 @@ func (s *source) episode(p *pair) iter.Seq[generated] {
 	return func(yield func(generated) bool) {
 		// A few groups at a time, so that commands meet on the same keys.
 		focus := []string{s.pick(s.catalog.names...), s.pick(s.catalog.names...), s.pick(s.catalog.names...)}[:1+s.IntN(3)]
+		s.sessions, s.group = p.sessions[:], s.catalog.groups["connection"]
 		prelude := s.prelude(focus)
 		for i := range episodeLength {
 			s.now = p.engine.Now()
@@ -59,6 +60,14 @@ func (s *source) prelude(focus []string) (steps []step) {
 			step{client: listener, argv: []string{"PSUBSCRIBE", "*"}},
 		)
 	}
+	if s.chance(8) {
+		steps = append(steps, step{client: listener, argv: []string{"MONITOR"}})
+	}
+	for client := 1; client < listener; client++ {
+		if s.chance(15) {
+			steps = append(steps, step{client: client, argv: s.tracking()})
+		}
+	}
 	for _, name := range focus {
 		settings := s.catalog.groups[name].settings
 		for _, setting := range slices.Sorted(maps.Keys(settings)) {
@@ -80,6 +89,9 @@ func (s *source) step(p *pair, focus []string) generated {
 	}
 	if p.sessions[client].queueing && s.chance(20) {
 		return generated{step: step{client: client, argv: []string{"EXEC"}}}
+	}
+	if p.sessions[client].muted && s.chance(20) {
+		return generated{step: step{client: client, argv: []string{"CLIENT", "REPLY", "ON"}}}
 	}
 	for {
 		next := s.command(focus)
@@ -106,7 +118,12 @@ func (s *source) command(focus []string) generated {
 		}
 		return generated{step: step{argv: s.group.fill(s)}}
 	}
-	chosen := s.catalog.specs[name][s.IntN(len(s.catalog.specs[name]))]
+	return s.commandOf(name)
+}
+
+func (s *source) commandOf(group string) generated {
+	s.group = s.catalog.groups[group]
+	chosen := s.catalog.specs[group][s.IntN(len(s.catalog.specs[group]))]
 	words, r := strings.Fields(chosen.Name), s.catalog.rules[chosen.Name]
 	argv := s.sequence(slices.Clone(words), chosen.Syntax)
 	if r.line != nil {

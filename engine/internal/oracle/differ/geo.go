@@ -61,10 +61,11 @@ func (s *source) grammar(name string) []*node {
 
 // agreeOnDistances gives both sides real Redis's stored distances where only their last digits differ, as C libraries' sines may.
 func agreeOnDistances(x *exchange) {
+	if !hasWord(x.argv, "STOREDIST") {
+		return
+	}
+	// After a planted mistake, any argument may be the destination.
 	for _, key := range x.argv[1:] {
-		if !hasWord(x.argv, "STOREDIST") || !slices.Contains(x.catalog.keys, key) {
-			continue
-		}
 		listing := x.look("ZRANGE", key, "0", "-1", "WITHSCORES")
 		ours, real := texts(listing.ours), texts(listing.real)
 		if slices.Equal(ours, real) || !slices.EqualFunc(ours, real, nearlyEqual) {

@@ -32,10 +32,14 @@ type group struct {
 
 // rule is how one command departs from "generate from the grammar, and compare exactly".
 type rule struct {
-	// skip is the reason never to generate the command, or any of its subcommands.
-	skip string
-	// line replaces the grammar. An administrative command needs one, which is never mutated.
+	// line replaces the grammar. An administrative command that is not harmless needs one, which is never mutated.
 	line liner
+	// harmless says that no arguments can make an administrative command, or its subcommands, stop real Redis or dial out.
+	harmless bool
+	// refused is the reason that the command cannot succeed here, so that its error counts as reaching it.
+	refused string
+	// unlogged is for a command that changes data or settings without being propagated. The replica is sent it as it is.
+	unlogged bool
 	// intact keeps the line from being mutated.
 	intact bool
 	// avoid refuses a line that would crash or stall the real server, or that a row of docs/differences.md covers.
@@ -63,7 +67,7 @@ func groups(p *profile.Profile) map[string]group {
 		"list":         listsGroup(),
 		"set":          setsGroup(p),
 		"sorted-set":   sortedSetsGroup(p),
-		"connection":   connectionGroup(),
+		"connection":   connectionGroup(p),
 		"bitmap":       bitmapsGroup(),
 		"hyperloglog":  hyperLogLogGroup(),
 		"geo":          geoGroup(),
@@ -71,6 +75,8 @@ func groups(p *profile.Profile) map[string]group {
 		"payloads":     payloadsGroup(),
 		"transactions": transactionsGroup(),
 		"server":       serverGroup(),
+		"debug":        debugGroup(),
+		"saving":       savingGroup(),
 		"pubsub":       messagingGroup(),
 		"scripting":    scriptingGroup(),
 	}

@@ -17,13 +17,19 @@ func keysGroup() group {
 			"lookup-pattern": oneOf("#", "s*", "n*", "n*", "h*->a", "h*->1", "h*->", "*", "nosort", "l*"),
 		},
 		rules: map[string]rule{
-			"KEYS": inAnyOrder(1), "SCAN": {alone: true, unless: expireDueKeys, alike: scanning(1, always(1)).alike},
+			"KEYS": inAnyOrder(1), "SCAN": {alone: true, unless: expireDueKeys, alike: scanning(1, always(1)).alike, after: evenOutHits},
 			"SORT": sorting, "SORT_RO": sorting,
 			"RANDOMKEY": {alone: true, unless: expireDueKeys, alike: func(x *exchange) bool {
 				return !x.ours.Nil && x.look("EXISTS", x.ours.Text).real.Text == "1"
 			}},
-			"OBJECT IDLETIME": {skip: "real Redis reads a clock that its timer updates"},
 		},
+	}
+}
+
+// evenOutHits follows a SCAN by type, which counts a hit for each key on a page. Unless that has them all, each side's has others.
+func evenOutHits(x *exchange) {
+	if isWhole := x.argv[1] == "0" && x.ours.Items[0].Text == "0" && same(x.ours, x.real); hasWord(x.argv, "TYPE") && !isWhole {
+		x.look("CONFIG", "RESETSTAT")
 	}
 }
 

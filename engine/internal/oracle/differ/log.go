@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/keyscope/keyscope/engine/internal/aof"
 	"github.com/keyscope/keyscope/engine/internal/profile"
@@ -27,20 +26,15 @@ type logState struct {
 
 // startLog turns on the AOF. Real Redis writes to it before it replies, and need not sync.
 func (p *pair) startLog() {
-	p.ask(0, []string{"CONFIG", "SET", "appendfsync", "no"}, []string{"CONFIG", "SET", "hz", "500"}, []string{"CONFIG", "SET", "appendonly", "yes"})
-	p.awaitRewrite()
+	p.ask(0, []string{"CONFIG", "SET", "appendfsync", "no"}, []string{"CONFIG", "SET", "appendonly", "yes"})
+	p.awaitChild()
 	p.ourLog.size, p.realLog.size = len(p.ourFile("log")), len(p.realLogFile())
 	p.ourLog.changes, p.realLog.changes = p.countChanges()
 }
 
-func (p *pair) awaitRewrite() {
-	for p.found == nil {
-		info := p.ask(0, []string{"INFO", "persistence"})[0].real.Text
-		if strings.Contains(info, "aof_rewrite_in_progress:0") && strings.Contains(info, "aof_rewrite_scheduled:0") {
-			return
-		}
-		time.Sleep(time.Millisecond)
-	}
+// awaitChild returns once real Redis has no save or rewrite under way.
+func (p *pair) awaitChild() {
+	p.awaitInfo("persistence", "rdb_bgsave_in_progress:0", "aof_rewrite_in_progress:0", "aof_rewrite_scheduled:0")
 }
 
 func (p *pair) ourFile(name string) []byte {
@@ -99,7 +93,7 @@ func (p *pair) compareLog() {
 	switch {
 	case slices.EqualFunc(ours, real, slices.Equal):
 		p.report.logged += len(real)
-		if ours, real := ourChanges-p.ourLog.changes, realChanges-p.realLog.changes; ours != real && !p.countsOtherwise() {
+		if ours, real := ourChanges-p.ourLog.changes, realChanges-p.realLog.changes; ours != real {
 			p.fail(&mismatch{about: "changes", client: p.latest.client, ours: fmt.Sprint(ours, " changes"), real: fmt.Sprint(real, " changes")})
 		}
 	case p.logsAlike(ourEssence, realEssence):
@@ -108,11 +102,6 @@ func (p *pair) compareLog() {
 		p.fail(&mismatch{about: "AOF", client: p.latest.client, ours: quoteLines(ours), real: quoteLines(real)})
 	}
 	p.ourLog.size, p.realLog.size, p.ourLog.changes, p.realLog.changes = len(ourFile), len(realFile), ourChanges, realChanges
-}
-
-// countsOtherwise is for Redis 6.2, which counts a change whenever a consumer reads its history.
-func (p *pair) countsOtherwise() bool {
-	return !p.profile.Has(profile.CountsEntriesRead) && (hasWord(p.latest.argv, "XREADGROUP") || hasWord(p.latest.argv, "EXEC"))
 }
 
 func quoteLines(lines [][]string) string {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -20,21 +21,6 @@ const startTime = 1_800_000_000_000
 
 const stepsPerClone = 100
 
-// session is one client's connection to each side.
-type session struct {
-	id   engine.Client
-	link *link
-	// unread is what the engine has sent and real Redis has yet to match.
-	unread []resp.Reply
-	// latest is the last command sent. It is waiting until the engine answers.
-	latest                    []string
-	waiting, closed, queueing bool
-	// queued is the commands of an open transaction.
-	queued [][]string
-}
-
-func (s *session) busy() bool { return s.waiting || s.closed }
-
 // pair is the engine and real Redis, kept in step.
 type pair struct {
 	*tester
@@ -43,12 +29,15 @@ type pair struct {
 	report          *report
 	replica         *replica
 	ourLog, realLog logState
+	addresses       addresses
 	// logsDiverged means that real Redis has left a write out of its AOF.
 	logsDiverged bool
 	// played counts the steps.
 	played int
 	// written are the keys that the engine has changed since they were last probed.
 	written []place
+	// tables are the keys that have ever been found to be hash tables.
+	tables []string
 	// inputs are all that the engine has been fed.
 	inputs []input
 	// latest is the last step played.
@@ -78,24 +67,25 @@ type exchange struct {
 }
 
 func (t *tester) newPair(episode uint64, r *report) (*pair, error) {
-	e, err := engine.New(engine.Options{Version: t.profile.Name, Seed: episode, Start: startTime})
-	if err = errors.Join(err, t.real.reset()); err != nil {
+	p := &pair{tester: t, report: r}
+	err := p.connectReal()
+	if err != nil {
 		return nil, err
 	}
-	p := &pair{tester: t, engine: e, report: r}
+	if p.engine, err = p.newEngine(episode); err != nil {
+		return nil, err
+	}
 	if p.replica, err = newReplica(t.profile.Name); err != nil {
 		return nil, err
 	}
-	t.real.hangUp()
-	for i := range p.sessions {
-		p.sessions[i] = &session{id: e.Connect()}
-		if p.sessions[i].link, err = t.real.connect(); err != nil {
-			return nil, err
-		}
-	}
-	e.OnWrite(p.noteWrite)
-	// The timer of real Redis picks its own moment to expire a key, so only commands may.
-	p.ask(0, []string{"DEBUG", "SET-ACTIVE-EXPIRE", "0"}, []string{"CONFIG", "SET", "rdbcompression", "no"})
+	p.engine.OnWrite(p.noteWrite)
+	p.ask(0,
+		// The timer of real Redis picks its own moment to expire a key, so only commands may.
+		[]string{"DEBUG", "SET-ACTIVE-EXPIRE", "0"},
+		// On a busy machine, any command might be slow.
+		[]string{"CONFIG", "SET", "slowlog-log-slower-than", "-1"}, []string{"SLOWLOG", "RESET"},
+		[]string{"CONFIG", "SET", "rdbcompression", "no"}, []string{"CONFIG", "RESETSTAT"},
+	)
 	if t.disk {
 		p.startLog()
 	}
@@ -103,8 +93,7 @@ func (t *tester) newPair(episode uint64, r *report) (*pair, error) {
 }
 
 func (p *pair) noteWrite(w engine.Write) {
-	p.replica.do(p.engine.Now(), w.DB, w.Argv...)
-	p.replica.keepsTrimmed = p.replica.keepsTrimmed || trimsWithinNode(w.Argv)
+	p.replica.follow(p.engine.Now(), w)
 	for _, argument := range w.Argv[1:] {
 		if at := (place{w.DB, argument}); slices.Contains(p.catalog.keys, argument) && !slices.Contains(p.written, at) {
 			p.written = append(p.written, at)
@@ -127,15 +116,15 @@ func (p *pair) play(s step) (own *exchange, sent bool) {
 		return nil, false
 	default:
 		sender.latest, sender.waiting = s.argv, true
-		if p.send(sender, s.argv); p.catalog.nameOf(s.argv) == "CONFIG SET" {
-			p.replica.do(p.engine.Now(), 0, s.argv...)
+		if p.send(sender, s.argv); p.catalog.ruleFor(s.argv).unlogged {
+			p.replica.do(p.engine.Now(), p.status(s.client).DB, s.argv...)
 		}
 	}
-	if len(p.sessions[s.client].unread) == 0 {
+	if !slices.ContainsFunc(p.sessions[s.client].unread, isAnswer) {
 		p.catchUp()
 	}
 	for _, x := range p.collect() {
-		if x.client == s.client && own == nil {
+		if x.client == s.client && own == nil && x.isAnswer() {
 			own = x
 		}
 	}
@@ -144,6 +133,7 @@ func (p *pair) play(s step) (own *exchange, sent bool) {
 		p.written = p.written[1:]
 	}
 	p.collect()
+	p.noteSilence()
 	p.expectSilence()
 	if p.disk {
 		p.compareLog()
@@ -152,35 +142,57 @@ func (p *pair) play(s step) (own *exchange, sent bool) {
 }
 
 func (p *pair) passesOver(s step) bool {
-	unless := p.catalog.ruleFor(s.argv).unless
-	return unless != nil && unless(&exchange{pair: p, client: s.client, argv: s.argv})
+	r := p.catalog.ruleFor(s.argv)
+	// Without its replies, a client's transaction cannot be followed, nor its chance undone.
+	if p.sessions[s.client].muted && (r.alone || hasWord(s.argv[:1], "MULTI")) && p.catalog.nameOf(s.argv) != "CLIENT REPLY" {
+		return true
+	}
+	return r.unless != nil && r.unless(&exchange{pair: p, client: s.client, argv: s.argv})
 }
 
 func (p *pair) sleep(milliseconds int64) {
 	until := p.engine.Now() + milliseconds
-	// Real Redis ends a wait just after its deadline, not on it, which only a held clock can show.
-	for p.engine.AdvanceTo(until - 1); p.isDue(until); until++ {
-		p.engine.AdvanceTo(until)
+	for due, ok := p.engine.NextDue(); ok && due <= until && p.found == nil; due, ok = p.engine.NextDue() {
+		// Real Redis ends a wait just after its deadline, not on it, which only a held clock can show.
+		p.engine.AdvanceTo(due + 1)
+		p.setRealClock()
 	}
 	p.engine.AdvanceTo(until)
-	p.check(p.real.setClock(until))
-	p.drain()
+	p.setRealClock()
 }
 
-func (p *pair) isDue(when int64) bool {
-	due, ok := p.engine.NextDue()
-	return ok && due == when
+// setRealClock returns once the timer of real Redis has read the engine's time, since idle times go by what it last read.
+func (p *pair) setRealClock() {
+	const lruClockRange = 1 << 24
+	p.check(p.real.setClock(p.engine.Now()))
+	p.catchUp()
+	p.awaitInfo("server", fmt.Sprint("lru_clock:", p.engine.Now()/1000%lruClockRange))
+}
+
+// awaitInfo returns once real Redis reports all of some lines.
+func (p *pair) awaitInfo(section string, lines ...string) {
+	for deadline := time.Now().Add(replyTimeout); p.found == nil; time.Sleep(time.Millisecond) {
+		info := p.ask(0, []string{"INFO", section})[0].real.Text
+		if !slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(info, line) }) {
+			return
+		}
+		if time.Now().After(deadline) {
+			p.fail(&mismatch{about: "patience", ours: strings.Join(lines, " "), real: info})
+		}
+	}
 }
 
 // catchUp returns once real Redis has been round its loop, and so has dealt with all it was sent.
+// Its command may overtake another client's, so it is one that neither a monitor nor the slow log hears of.
 func (p *pair) catchUp() {
-	for range 2 {
-		p.ask(0)
+	for i := 0; i < 2 && p.found == nil; i++ {
+		p.send(p.sessions[observer], []string{"UNKNOWN"})
+		p.receive(observer)
 	}
 }
 
 func (p *pair) send(s *session, lines ...[]string) {
-	p.check(s.link.send(lines...))
+	p.check(s.link.send(p.addresses.forReal(lines)...))
 	defer func() {
 		if problem := recover(); problem != nil {
 			p.fail(&mismatch{about: "panic", ours: fmt.Sprintf("%v\n%s", problem, debug.Stack())})
@@ -208,12 +220,18 @@ func (p *pair) drain() {
 // receive reads from real Redis as many replies as the engine has sent a client.
 func (p *pair) receive(client int) (exchanges []*exchange) {
 	s := p.sessions[client]
-	for ; len(s.unread) > 0 && p.found == nil; s.unread = s.unread[1:] {
+	// Waiting for a reply can itself give a monitor more to read.
+	due := s.unread
+	s.unread = nil
+	for ; len(due) > 0 && p.found == nil; due = due[1:] {
 		real, err := p.next(client)
 		if err != nil {
-			p.fail(&mismatch{about: "silence", client: client, ours: s.unread[0].String(), real: err.Error()})
+			p.fail(&mismatch{about: "silence", client: client, ours: due[0].String(), real: err.Error()})
 		}
-		exchanges = append(exchanges, &exchange{pair: p, client: client, argv: s.latest, ours: s.unread[0], real: real})
+		if !same(real, due[0]) {
+			real = p.addresses.fromReal(real)
+		}
+		exchanges = append(exchanges, &exchange{pair: p, client: client, argv: s.latest, ours: due[0], real: real})
 	}
 	return exchanges
 }
@@ -234,40 +252,35 @@ func (p *pair) next(client int) (resp.Reply, error) {
 // collect compares all that the generated clients have been sent.
 func (p *pair) collect() (exchanges []*exchange) {
 	for client := observer + 1; client < clientCount; client++ {
-		exchanges = append(exchanges, p.receive(client)...)
+		exchanges = append(exchanges, invalidationsLast(p.receive(client))...)
 	}
 	for _, x := range exchanges {
 		if !x.agrees() {
 			p.fail(&mismatch{about: "reply", client: x.client, ours: x.ours.String(), real: x.real.String()})
 		}
 		s := p.sessions[x.client]
-		if s.waiting && x.ours.Marker != '>' || p.catalog.ruleFor(x.argv).listens {
-			s.waiting = false
+		if s.waiting && x.isAnswer() {
+			s.waiting, s.muted = false, false
 			s.follow(x.ours)
-			if after := p.catalog.ruleFor(x.argv).after; after != nil && x.real.Marker != '-' {
+			if after := p.catalog.ruleFor(x.argv).after; after != nil && x.real.Marker != '-' && p.found == nil {
 				after(x)
 			}
 		}
 	}
+	// A monitor hears of what those rules have sent.
+	if len(exchanges) > 0 {
+		p.collect()
+	}
 	return exchanges
 }
 
-// follow keeps track of a client's transaction.
-func (s *session) follow(r resp.Reply) {
-	switch name := strings.ToUpper(s.latest[0]); {
-	case r.Marker == '+' && r.Text == "QUEUED":
-		s.queued = append(s.queued, s.latest)
-	case name == "MULTI" && r.Marker == '+':
-		s.queueing = true
-	case name == "EXEC", r.Marker == '+' && (name == "DISCARD" || name == "RESET"):
-		s.queueing, s.queued = false, nil
-	}
-}
-
+// expectSilence checks that real Redis has sent no more than the engine, and has hung up on the same clients.
 func (p *pair) expectSilence() {
 	for client, s := range p.sessions {
-		if p.found == nil && !s.closed && s.link.unread() {
-			real, err := s.link.receive()
+		if p.found != nil || (!s.closed && !s.link.unread()) {
+			continue
+		}
+		if real, err := s.link.receive(); !s.closed || !errors.Is(err, io.EOF) {
 			p.fail(&mismatch{about: "silence", client: client, ours: "nothing", real: fmt.Sprint(real, " ", err)})
 		}
 	}

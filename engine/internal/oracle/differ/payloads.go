@@ -2,19 +2,14 @@ package main
 
 import (
 	"math"
-	"slices"
 
 	"github.com/keyscope/keyscope/engine/internal/number"
 	"github.com/keyscope/keyscope/engine/internal/rdb"
 	"github.com/keyscope/keyscope/engine/internal/syntax"
 )
 
-// payloadsGroup has the rules of DUMP, RESTORE and DEBUG, which the engine files under other groups.
+// payloadsGroup has the rules of DUMP and RESTORE, which the engine files under other groups.
 func payloadsGroup() group {
-	withKey := func(words ...string) liner {
-		return func(s *source) []string { return append(slices.Clone(words), s.key()) }
-	}
-	fixed := func(words ...string) liner { return func(*source) []string { return words } }
 	payload := func(s *source) string {
 		const oldestVersion = 9
 		if s.chance(20) {
@@ -28,11 +23,8 @@ func payloadsGroup() group {
 	return group{
 		formats: map[syntax.Format]generator{"payload": payload},
 		rules: map[string]rule{
-			"DUMP":               {alone: true, alike: sameDump, after: restoreOnBothSides},
-			"RESTORE":            {avoid: overflowsLifetime},
-			"DEBUG DIGEST":       {line: fixed("DEBUG", "DIGEST"), alone: true, unless: expireDueKeys},
-			"DEBUG DIGEST-VALUE": {line: withKey("DEBUG", "DIGEST-VALUE")},
-			"DEBUG SDSLEN":       {line: withKey("DEBUG", "SDSLEN")},
+			"DUMP":    {alone: true, alike: sameDump, after: restoreOnBothSides},
+			"RESTORE": {avoid: overflowsLifetime},
 		},
 	}
 }
@@ -46,10 +38,7 @@ func overflowsLifetime(argv []string) bool {
 	return ttl > math.MaxInt64-2*startTime
 }
 
-func sameDump(x *exchange) bool {
-	key := x.argv[1]
-	return stored{x.pair, place{x.db(), key}, x.look("TYPE", key).real.Text, x.look("OBJECT", "ENCODING", key).real.Text}.dumpAlike(x)
-}
+func sameDump(x *exchange) bool { return x.stored(x.argv[1]).dumpAlike(x) }
 
 // restoreOnBothSides loads what real Redis has just dumped, so that the next probe compares what each side made of it.
 func restoreOnBothSides(x *exchange) {

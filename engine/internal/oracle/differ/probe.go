@@ -26,6 +26,9 @@ func (p *pair) probe(at place) {
 	if k.encoding != "" {
 		p.report.encodings[k.typeName+" "+k.encoding]++
 	}
+	if k.encoding == "hashtable" && !slices.Contains(p.tables, at.key) {
+		p.tables = append(p.tables, at.key)
+	}
 	if x := answers[3]; !same(x.ours, x.real) && !k.usageAlike(x) {
 		p.differ(x)
 	}
@@ -38,9 +41,24 @@ func (p *pair) differ(x *exchange) {
 	p.fail(&mismatch{about: x.argv[0], probe: x.argv, ours: x.ours.String(), real: x.real.String()})
 }
 
-// sweep ends an episode by probing every key, in case one changed without the engine's knowing.
+// sweep ends an episode by probing every key, in case one changed without the engine's knowing, and then every counter.
 func (p *pair) sweep() {
 	p.latest = step{argv: []string{"the end"}}
+	p.probeAll()
+	p.catchUp()
+	for _, x := range p.ask(0, []string{"INFO", "all"}, []string{"CLIENT", "LIST"}) {
+		if !x.agrees() {
+			p.differ(x)
+		}
+	}
+	p.collect()
+	p.expectSilence()
+	if p.disk {
+		p.exchangeFiles()
+	}
+}
+
+func (p *pair) probeAll() {
 	for _, db := range []int{0, 1} {
 		listing := p.ask(db, []string{"KEYS", "*"})[0]
 		if !listing.sameItems(1) {
@@ -55,12 +73,6 @@ func (p *pair) sweep() {
 			p.fail(&mismatch{about: "replica", probe: listing.argv, ours: fmt.Sprintf("on its replica %q", kept), real: listing.real.String()})
 		}
 	}
-	p.catchUp()
-	p.collect()
-	p.expectSilence()
-	if p.disk {
-		p.exchangeFiles()
-	}
 }
 
 // stored is a key under a probe.
@@ -68,6 +80,10 @@ type stored struct {
 	*pair
 	place
 	typeName, encoding string
+}
+
+func (x *exchange) stored(key string) stored {
+	return stored{x.pair, place{x.db(), key}, x.look("TYPE", key).real.Text, x.look("OBJECT", "ENCODING", key).real.Text}
 }
 
 func (k stored) isTable() bool { return k.encoding == "hashtable" || k.encoding == "skiplist" }
@@ -116,11 +132,8 @@ func (k stored) settle(again []string) (answer *exchange, extraSlots int) {
 func (k stored) slotsDependOnSeed() bool {
 	const tries = 400
 	for seed := range uint64(tries) {
-		e, err := engine.New(engine.Options{Version: k.profile.Name, Seed: ^seed, Start: startTime})
+		e, err := k.newEngine(^seed)
 		k.check(err)
-		for range clientCount {
-			e.Connect()
-		}
 		for _, input := range k.inputs {
 			e.AdvanceTo(input.when)
 			e.Feed(input.client, input.data)
@@ -169,11 +182,7 @@ func (k stored) dumpAlike(x *exchange) bool {
 		k.report.tolerated["DUMP of a listpackex"]++
 		return true
 	}
-	const checksumSize = 8
-	sortedBody := func(payload string) []byte {
-		return slices.Sorted(slices.Values([]byte(payload[:max(0, len(payload)-checksumSize)])))
-	}
-	if k.encoding != "hashtable" || !bytes.Equal(sortedBody(x.ours.Text), sortedBody(x.real.Text)) {
+	if k.encoding != "hashtable" || !sameBytes(x.ours.Text, x.real.Text) {
 		return false
 	}
 	k.report.tolerated["DUMP of a hash table"]++
@@ -181,6 +190,15 @@ func (k stored) dumpAlike(x *exchange) bool {
 		return k.ask(k.db, []string{"SMEMBERS", k.key})[0].sameItems(1)
 	}
 	return k.ask(k.db, []string{"HGETALL", k.key})[0].sameItems(2)
+}
+
+// sameBytes compares two payloads without regard to order, and so without their checksums.
+func sameBytes(ours, real string) bool {
+	const checksumSize = 8
+	sortedBody := func(payload string) []byte {
+		return slices.Sorted(slices.Values([]byte(payload[:max(0, len(payload)-checksumSize)])))
+	}
+	return bytes.Equal(sortedBody(ours), sortedBody(real))
 }
 
 func integer(r resp.Reply) int {

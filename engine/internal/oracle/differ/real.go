@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -32,8 +31,6 @@ type realServer struct {
 	dir     string
 	clock   *os.File
 	links   []*link
-	// defaults are the settings as the server started.
-	defaults map[string]string
 }
 
 // link is a connection that can be asked whether anything has arrived.
@@ -60,28 +57,24 @@ func startReal(p *profile.Profile) (_ *realServer, err error) {
 	if r.clock, err = os.Create(filepath.Join(r.dir, "clock")); err != nil {
 		return nil, err
 	}
-	return r, r.launch()
+	return r, r.restart()
 }
 
-func (r *realServer) launch() error {
+// restart replaces the process, since no command resets its client IDs, its files or all its counters.
+func (r *realServer) restart() error {
+	r.stop()
 	program, err := servers.Program(r.profile.Name, "redis-server")
 	if err = errors.Join(err, r.setClock(startTime)); err != nil {
 		return err
 	}
 	arguments := []string{
 		"LC_ALL=C", "LD_PRELOAD=" + filepath.Join(r.dir, "clock.so"), "KEYSCOPE_CLOCK=" + r.clock.Name(),
-		program, "--bind", "127.0.0.1", "--save", "",
+		program, "--bind", "127.0.0.1", "--save", "", "--hz", "500",
 	}
 	if r.profile.Has(profile.GuardsDebugCommand) {
 		arguments = append(arguments, "--enable-debug-command", "yes")
 	}
-	if r.process, err = servers.Start("env", arguments...); err != nil {
-		return err
-	}
-	l, err := r.connect()
-	if err == nil {
-		r.defaults, err = l.settings()
-	}
+	r.process, err = servers.Start("env", arguments...)
 	return err
 }
 
@@ -101,44 +94,18 @@ func (r *realServer) connect() (*link, error) {
 	return l, conn.SetLinger(0)
 }
 
-// reset leaves the server as it started. One that has crashed is replaced.
-func (r *realServer) reset() error {
-	if r.clean() == nil {
-		return nil
-	}
-	r.process.Close()
-	return r.launch()
-}
-
-func (r *realServer) clean() error {
-	r.hangUp()
-	l, err := r.connect()
-	if err = errors.Join(err, r.setClock(startTime)); err != nil {
-		return err
-	}
-	current, err := l.settings()
-	lines := [][]string{{"FLUSHALL"}, {"SCRIPT", "FLUSH"}, {"FUNCTION", "FLUSH"}, {"CONFIG", "RESETSTAT"}, {"SLOWLOG", "RESET"}}
-	for name, setting := range current {
-		if setting != r.defaults[name] {
-			lines = append(lines, []string{"CONFIG", "SET", name, r.defaults[name]})
-		}
-	}
-	_, callErr := l.call(lines...)
-	return errors.Join(err, callErr)
-}
-
-func (r *realServer) hangUp() {
+func (r *realServer) stop() {
 	for _, l := range r.links {
 		_ = l.conn.Close() // it may be closed already
 	}
-	r.links = nil
-}
-
-func (r *realServer) close() {
-	r.hangUp()
 	if r.process != nil {
 		r.process.Close()
 	}
+	r.links, r.process = nil, nil
+}
+
+func (r *realServer) close() {
+	r.stop()
 	_ = errors.Join(r.clock.Close(), os.RemoveAll(r.dir)) // nothing is left to do about either
 }
 
@@ -167,15 +134,6 @@ func (l *link) call(lines ...[]string) ([]resp.Reply, error) {
 		replies[i], err = l.receive()
 	}
 	return replies, err
-}
-
-func (l *link) settings() (map[string]string, error) {
-	replies, err := l.call([]string{"CONFIG", "GET", "*"})
-	settings := map[string]string{}
-	for pair := range slices.Chunk(replies[0].Items, 2) {
-		settings[pair[0].Text] = pair[1].Text
-	}
-	return settings, err
 }
 
 // arrives waits a while for a reply to begin.

@@ -19,6 +19,22 @@ type replica struct {
 	keepsTrimmed bool
 }
 
+// follow repeats a write, allowing for two that Redis 8.8 logs in a form that it does not itself replay to the same data.
+func (r *replica) follow(now int64, w engine.Write) {
+	r.keepsTrimmed = r.keepsTrimmed || trimsWithinNode(w.Argv)
+	r.do(now, w.DB, withOneExpiry(w.Argv)...)
+}
+
+// withOneExpiry mends an MSETEX that was given EX or PX twice. Only the last is logged as PXAT, which the first then clashes with.
+func withOneExpiry(argv []string) []string {
+	if !hasWord(argv[:1], "MSETEX") {
+		return argv
+	}
+	pairs, _ := strconv.Atoi(argv[1]) // the master has accepted it
+	options := 2 + 2*pairs
+	return slices.Concat(argv[:options], withoutOptions(argv[options:], map[string]int{"EX": 1, "PX": 1}))
+}
+
 // trimsWithinNode finds a trim by MINID with DELREF or ACKED. If that was approximate, Redis 8.8 removes entries
 // inside the first node but logs the node's first ID, so its own replica keeps them. The engine logs the same.
 func trimsWithinNode(argv []string) bool {

@@ -16,7 +16,7 @@ type report struct {
 	commands, succeeded, mismatches int
 	// files counts those that both sides have loaded, and logged the commands that both have put in the AOF alike.
 	files, logged int
-	// reached holds each command, and each command followed by a keyword, that has succeeded.
+	// reached holds each command, and each command followed by a keyword, that has succeeded, unless it never can.
 	reached              map[string]bool
 	encodings, tolerated map[string]int
 	// findings are transcripts, by kind of mismatch.
@@ -30,12 +30,11 @@ func newReport(version string, c *catalog) *report {
 	}
 }
 
-// count takes a command that waits, or is queued, as one that did not succeed.
-func (r *report) count(g generated, x *exchange) {
-	if r.commands++; x == nil || x.real.Marker == '-' || (x.real.Marker == '+' && x.real.Text == "QUEUED") {
-		return
+func (r *report) count(g generated, succeeded bool) {
+	if r.commands++; succeeded {
+		r.succeeded++
 	}
-	if r.succeeded++; g.spec != nil {
+	if g.spec != nil && (succeeded || r.catalog.rules[g.spec.Name].refused != "") {
 		r.reached[g.spec.Name] = true
 		for _, keyword := range g.keywords {
 			r.reached[g.spec.Name+" "+keyword] = true
@@ -43,7 +42,7 @@ func (r *report) count(g generated, x *exchange) {
 	}
 }
 
-// coverage counts the commands and options under test, and lists those that never succeeded.
+// coverage counts the commands and options under test, and lists those that were not reached.
 func (r *report) coverage() (commands, options int, missed []string) {
 	for _, name := range r.catalog.names {
 		for _, s := range r.catalog.specs[name] {
@@ -71,15 +70,19 @@ func (r *report) String() string {
 		fmt.Fprintf(&out, "  files loaded by both sides: %d; commands logged byte for byte: %d\n", r.files, r.logged)
 	}
 	fmt.Fprintf(&out, "  under test: %d commands and %d options\n", commands, options)
-	fmt.Fprintf(&out, "  never succeeded: %s\n", cmp.Or(strings.Join(missed, ", "), "none"))
+	fmt.Fprintf(&out, "  not reached: %s\n", cmp.Or(strings.Join(missed, ", "), "none"))
 	fmt.Fprintf(&out, "  encodings: %s\n", tally(r.encodings))
 	fmt.Fprintf(&out, "  compared loosely: %s\n", tally(r.tolerated))
 	byReason := map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(r.catalog.skipped)) {
-		byReason[r.catalog.skipped[name]] = append(byReason[r.catalog.skipped[name]], name)
+	for _, name := range slices.Sorted(maps.Keys(r.catalog.known)) {
+		if reason := r.catalog.skipped[name]; reason != "" {
+			byReason["left out, "+reason] = append(byReason["left out, "+reason], name)
+		} else if reason := r.catalog.rules[name].refused; reason != "" && r.reached[name] {
+			byReason["always an error, "+reason] = append(byReason["always an error, "+reason], name)
+		}
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		fmt.Fprintf(&out, "  left out (%s): %s\n", reason, strings.Join(byReason[reason], ", "))
+		fmt.Fprintf(&out, "  %s: %s\n", reason, strings.Join(byReason[reason], ", "))
 	}
 	return out.String()
 }

@@ -81,7 +81,7 @@ func (t *tester) explore(episode uint64, r *report) (steps []step, found *mismat
 			return steps, p.found, nil
 		}
 		if sent {
-			r.count(next, x)
+			r.count(next, p.succeeded(next.step, x))
 		}
 	}
 	p.sweep()

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"encoding/binary"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/keyscope/keyscope/engine/internal/rdb"
 	"github.com/keyscope/keyscope/engine/internal/script"
 	"github.com/keyscope/keyscope/engine/internal/syntax"
 )
@@ -12,18 +15,21 @@ import (
 const forwarder = "return redis.call(unpack(ARGV))"
 
 func scriptingGroup() group {
+	const noneRuns = "no script runs between commands"
 	digest := oneOf(script.Digest(forwarder), script.Digest(forwarder), script.Digest("return 1"), "short")
 	function := oneOf("read", "write", "READ", "nope")
 	return group{
 		formats: map[syntax.Format]generator{"script": oneOf(forwarder, "return 1"), "library": (*source).library},
-		values:  map[string]generator{"sha1": digest, "library-name": oneOf("one", "two")},
+		values:  map[string]generator{"sha1": digest, "library-name": oneOf("one", "two"), "serialized-value": (*source).libraries},
 		rules: map[string]rule{
 			"EVAL": {intact: true, line: evaluating("EVAL")}, "EVAL_RO": {intact: true, line: evaluating("EVAL_RO")},
 			"EVALSHA": forwarding("EVALSHA", digest), "EVALSHA_RO": forwarding("EVALSHA_RO", digest),
 			"FCALL": forwarding("FCALL", function), "FCALL_RO": forwarding("FCALL_RO", function),
 			"SCRIPT LOAD": {intact: true}, "FUNCTION LOAD": {intact: true},
 			"SCRIPT FLUSH": {rare: true}, "FUNCTION FLUSH": {rare: true}, "FUNCTION DELETE": {rare: true},
-			"FUNCTION DUMP": {skip: "its libraries follow the order of a hash table"},
+			"FUNCTION DUMP":    {alike: func(x *exchange) bool { return sameBytes(x.ours.Text, x.real.Text) }},
+			"FUNCTION RESTORE": masking(regexp.MustCompile(`Library (one|two) already exists`)),
+			"SCRIPT KILL":      {refused: noneRuns}, "FUNCTION KILL": {refused: noneRuns},
 			"FUNCTION LIST": {avoid: breaksLine, alike: func(x *exchange) bool {
 				return slices.Equal(grouped(texts(x.ours), 1), grouped(texts(x.real), 1))
 			}},
@@ -37,6 +43,21 @@ func (s *source) library() string {
 		return "#!lua name=one\nlocal function run(_, args) return redis.call(unpack(args)) end\nredis.register_function" + registration
 	}
 	return "#!lua name=two\nlocal function run(_, args) return redis.pcall(unpack(args)) end\nredis.register_function(" + registration + ")"
+}
+
+// libraries is a payload for FUNCTION RESTORE, now and then with a damaged end.
+func (s *source) libraries() string {
+	const libraryOpcode, twoByteLength = 0xf5, 0x4000
+	var body []byte
+	for range s.IntN(3) {
+		source := s.library()
+		body = append(binary.BigEndian.AppendUint16(append(body, libraryOpcode), twoByteLength|uint16(len(source))), source...)
+	}
+	payload := string(rdb.Seal(body, s.profile.RDBVersion()))
+	if s.chance(10) {
+		return payload[:len(payload)-1]
+	}
+	return payload
 }
 
 // forwarded is a command whose reply follows no hash table. None sets a string, which a script's buffers can enlarge.

@@ -5,18 +5,31 @@ import (
 )
 
 func serverGroup() group {
-	const ownFigures = "its figures are those of the process"
 	setting := oneOf("maxmemory-policy", "maxmemory-samples", "lazyfree-lazy-expire", "slowlog-max-len", "repl-backlog-size", "nope")
 	value := oneOf("allkeys-lru", "VOLATILE-TTL", "yes", "No", "1", "64", "-1", "20mb", "", "x")
 	return group{
-		values: map[string]generator{"count": oneOf("0", "0", "0", "-1", "x")},
+		formats: map[syntax.Format]generator{
+			"command-name": (*source).commandName,
+			"info-section": oneOf("server", "clients", "memory", "persistence", "Stats", "replication", "commandstats", "errorstats",
+				"cluster", "keyspace", "default", "all", "nope"),
+		},
+		values: map[string]generator{
+			"count":    oneOf("0", "0", "1", "2", "5", "100", "-1", "x"),
+			"category": oneOf("read", "write", "STRING", "fast", "blocking", "dangerous", "keyspace", "connection", "nope"),
+			"pattern":  oneOf("*", "z*", "*|help", "X?E*", "[gs]et", "nope"),
+		},
+		// A threshold of 0 logs every command, however long it takes.
+		settings: map[string][]string{"slowlog-log-slower-than": {"0"}},
 		rules: map[string]rule{
-			"INFO": {skip: ownFigures}, "MEMORY STATS": {skip: ownFigures}, "SLOWLOG": {skip: ownFigures}, "ROLE": {skip: ownFigures},
-			"LASTSAVE": {skip: ownFigures}, "WAITAOF": {skip: "it waits for a real disk"},
-			"TIME":         {skip: "its microseconds come from a clock that is not held"},
-			"COMMAND":      {skip: "TestCommandMatchesRealRedis compares it"},
-			"MEMORY USAGE": {skip: "every write is followed by a probe of it"},
-			"CONFIG GET":   exactly("CONFIG GET", setting), "CONFIG SET": exactly("CONFIG SET", setting, value),
+			"INFO": {alike: sameFigures}, "MEMORY STATS": {alone: true, alike: sameKeyCounts}, "MEMORY USAGE": {alone: true, alike: sampledAlike},
+			"SLOWLOG": {harmless: true}, "SLOWLOG GET": {alike: sameButForDurations},
+			"ROLE": {harmless: true}, "MONITOR": {harmless: true, listens: true, rare: true},
+			"COMMAND COUNT": {alone: true, alike: countsShared}, "COMMAND LIST": {alike: listsShared},
+			"COMMAND INFO": {alike: describesShared}, "COMMAND DOCS": {alike: documentsShared},
+			"COMMAND GETKEYS": {line: (*source).keysQuestion, intact: true, unless: hidesKeys},
+			"CONFIG GET":      exactly("CONFIG GET", setting),
+			"CONFIG SET":      {line: exactly("CONFIG SET", setting, value).line, unlogged: true},
+			"CONFIG REWRITE":  {harmless: true, refused: "there is no configuration file"}, "CONFIG RESETSTAT": {harmless: true, rare: true, alone: true},
 			"FLUSHALL": {rare: true}, "FLUSHDB": {rare: true}, "SWAPDB": {alone: true, unless: wakesInTableOrder},
 		},
 	}
@@ -31,24 +44,4 @@ func wakesInTableOrder(x *exchange) bool {
 		}
 	}
 	return arguments > len([]string{"BLPOP", "key", "timeout"})
-}
-
-func messagingGroup() group {
-	channel := oneOf("news", "sport", "", "用户", "__keyevent@0__:del", "__keyspace@0__:s1")
-	// With one pattern, and channels always named, no order follows a hash table.
-	listening := func(name string, arguments ...generator) rule {
-		r := exactly(name, arguments...)
-		r.listens = true
-		return r
-	}
-	return group{
-		formats:  map[syntax.Format]generator{"channel": channel},
-		settings: map[string][]string{"notify-keyspace-events": {"KEA", "KA", "EA", "Eg$", "Klshz"}},
-		rules: map[string]rule{
-			"SUBSCRIBE": listening("SUBSCRIBE", channel, channel), "UNSUBSCRIBE": listening("UNSUBSCRIBE", channel),
-			"SSUBSCRIBE": listening("SSUBSCRIBE", channel, channel), "SUNSUBSCRIBE": listening("SUNSUBSCRIBE", channel),
-			"PSUBSCRIBE": listening("PSUBSCRIBE", oneOf("*")), "PUNSUBSCRIBE": listening("PUNSUBSCRIBE", oneOf("*", "a", "b", "c")),
-			"PUBSUB CHANNELS": inAnyOrder(1), "PUBSUB SHARDCHANNELS": inAnyOrder(1),
-		},
-	}
 }

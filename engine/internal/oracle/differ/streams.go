@@ -65,8 +65,8 @@ func streamsGroup(p *profile.Profile) group {
 			}},
 			"XGROUP CREATE": {avoid: numericName(3)}, "XGROUP CREATECONSUMER": {avoid: numericName(4)},
 			"XCLAIM":     {avoid: numericName(3)},
-			"XAUTOCLAIM": {avoid: numericName(3)},
-			"XTRIM":      {line: trimming(p, "XTRIM")}, "XADD": {line: trimming(p, "XADD"), avoid: hashesContents},
+			"XAUTOCLAIM": {avoid: func(argv []string) bool { return reservesGigabytes(argv) || numericName(3)(argv) }},
+			"XTRIM":      {line: trimming(p, "XTRIM")}, "XADD": {line: trimming(p, "XADD")},
 			"XDELEX": {line: withIDs("XDELEX", 1)}, "XACKDEL": {line: withIDs("XACKDEL", 1)}, "XNACK": {line: withIDs("XNACK", 0)},
 			"XIDMPRECORD": {line: func(s *source) []string {
 				return []string{"XIDMPRECORD", s.key(), "p", s.pick("i", "j", ""), strconv.FormatInt(s.now, 10) + "-" + s.between(0, 3)}
@@ -75,8 +75,10 @@ func streamsGroup(p *profile.Profile) group {
 	}
 }
 
-// hashesContents finds IDMPAUTO, whose hash is the engine's own and shows in DUMP.
-func hashesContents(argv []string) bool { return hasWord(argv, "IDMPAUTO") }
+// reservesGigabytes finds a COUNT for which real Redis sets room aside, which only some machines grant.
+func reservesGigabytes(argv []string) bool {
+	return hasWord(argv, "COUNT") && hasInteger(argv[min(6, len(argv)):], func(n int64) bool { return n > 1<<24 && n < 1<<59 })
+}
 
 // waitsToClaim finds a read that real Redis would retry at moments of its own.
 func waitsToClaim(argv []string) bool { return hasWord(argv, "CLAIM") && hasWord(argv, "BLOCK") }

@@ -17,7 +17,8 @@ type source struct {
 	profile *profile.Profile
 	catalog *catalog
 	// now is the time on both sides, in Unix milliseconds.
-	now int64
+	now      int64
+	sessions []*session
 	// group is that of the command being made.
 	group group
 	// counted is the latest count, such as numkeys.

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/time.h>
+#include <time.h>
 
 static const volatile int64_t *now;
 
@@ -18,4 +19,11 @@ int gettimeofday(struct timeval *out, void *zone) {
     out->tv_sec = milliseconds / 1000;
     out->tv_usec = milliseconds % 1000 * 1000;
     return 0;
+}
+
+time_t time(time_t *out) {
+    struct timeval held;
+    gettimeofday(&held, NULL);
+    if (out) *out = held.tv_sec;
+    return held.tv_sec;
 }
