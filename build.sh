@@ -148,8 +148,7 @@ verify)
   build_quietly
   tools/install-redis.sh
   go test -tags realredis,wasm_module -run "^($(tests_of_real_redis))\$" ./engine/...
-  vite build --logLevel warn --ssr web/lessons/verify.ts --outDir dist/tools/lessons
-  node dist/tools/lessons/verify.js
+  run_tool lessons web/lessons/verify.ts
   ;;
 *) fail "unknown task \"$task\": choose build, quick, serve, test, gallery, package, memory, bench, fuzz, lint or verify" ;;
 esac

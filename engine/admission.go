@@ -103,7 +103,8 @@ func (e *Engine) countRejection(cmd *command.Command) {
 func (e *Engine) enqueue(c *client.Client, cmd *command.Command, argv []string) {
 	t := &c.Transaction
 	if willFail := t.Doomed || (c.Watches.Broken && e.profile.Has(profile.DropsQueueOfBrokenWatch)); !willFail {
-		t.Queued, t.Bytes, t.Grows = append(t.Queued, argv), t.Bytes+sizeOf(argv), t.Grows || cmd.Flags.Has(command.DenyOOM)
+		t.Queued, t.QueuedAt = append(t.Queued, argv), append(t.QueuedAt, e.space.Now)
+		t.Bytes, t.Grows = t.Bytes+sizeOf(argv), t.Grows || cmd.Flags.Has(command.DenyOOM)
 	}
 	e.clients.Send(c, reply.Status("QUEUED"))
 }

@@ -43,12 +43,12 @@ func TestFieldsExpireOnTheClockInACloneToo(t *testing.T) {
 }
 
 func TestOversizedWorkIsRefused(t *testing.T) {
-	_, say := speaker(t, "7.4")
+	_, say := speaker(t, "6.2")
 	say("SETRANGE long 12000 x")
 	say("SADD s a")
 	say("HSET h a 1")
 	say("ZADD z 1 a")
-	for _, line := range []string{"LCS long long", "SRANDMEMBER s -5000001", "HRANDFIELD h -9999999999", "ZRANDMEMBER z -5000001"} {
+	for _, line := range []string{"STRALGO LCS KEYS long long", "SRANDMEMBER s -5000001", "HRANDFIELD h -9999999999", "ZRANDMEMBER z -5000001"} {
 		if got := say(line); !strings.HasPrefix(got, "-ERR the Keyscope playground limits") {
 			t.Errorf("%s: got %.60q", line, got)
 		}
@@ -69,6 +69,8 @@ func TestBugsOfRealRedisAreNotCopied(t *testing.T) {
 		{"7.4", []string{"RPUSH l 1", "ZADD z 1e400 a", "SORT l"}, "*1\r\n$1\r\n1\r\n"},
 		{"7.4", []string{"RESTORE k 9223372036854775807 " + payload, "EXISTS k"}, ":0\r\n"},
 		{"7.4", []string{"FUNCTION LIST a\r\nb"}, "-ERR Unknown argument a  b\r\n"},
+		{"7.4", []string{"XGROUP CREATE x g 0 MKSTREAM", "XAUTOCLAIM x g c 0 0 COUNT 4294967296"}, "*3\r\n$3\r\n0-0\r\n*0\r\n*0\r\n"},
+		{"7.4", []string{"SET k v", "DEBUG RELOAD NOSAVE", "EXISTS k"}, ":1\r\n"},
 		{"8.8", []string{"SET k v", "SET k w GET IFDEQ short"}, "-ERR must be exactly 16 hexadecimal characters\r\n"},
 	} {
 		_, say := speaker(t, test.version)
@@ -79,6 +81,28 @@ func TestBugsOfRealRedisAreNotCopied(t *testing.T) {
 		if got != test.want {
 			t.Errorf("%s on %s: got %q, want %q", test.lines, test.version, got, test.want)
 		}
+	}
+}
+
+func TestQuitHangsUpWithRepliesOff(t *testing.T) {
+	e, say := speaker(t, "7.4")
+	said, closed := say("CLIENT REPLY OFF")+say("QUIT"), false
+	e.Drain(func(output engine.Output) { closed = output.Closed })
+	if said != "" || !closed {
+		t.Errorf("got %q, closed: %v", said, closed)
+	}
+}
+
+func TestAReloadServesAWaitingClient(t *testing.T) {
+	e, say := speaker(t, "7.4")
+	for _, line := range []string{"RPUSH q a", "SAVE", "DEL q"} {
+		say(line)
+	}
+	waiter := e.Connect()
+	e.Do(waiter, "BLPOP", "q", "0")
+	say("DEBUG RELOAD NOSAVE")
+	if got := string(e.Do(waiter, "PING")); got != "*2\r\n$1\r\nq\r\n$1\r\na\r\n+PONG\r\n" {
+		t.Errorf("got %q", got)
 	}
 }
 

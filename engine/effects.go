@@ -22,7 +22,7 @@ func (e *Engine) keyChanged(change keyspace.Change) {
 	if change.Spared&keyspace.Watchers == 0 {
 		e.clients.Touch(client.Key{DB: change.DB, Name: change.Key}, change.Class == keyspace.Expired)
 		cause := e.cause()
-		cause.ByItself = removedItself || change.ExpiredFields != nil
+		cause.Indirect = removedItself || change.ExpiredFields != nil || (e.depth > 0 && e.frames[e.depth-1].call.Scripted)
 		e.clients.Invalidate(change.Key, cause)
 	}
 	e.notify(change)

@@ -98,10 +98,12 @@ func New(options Options) (*Engine, error) {
 	if !known {
 		return nil, errors.New("unknown Redis version " + strconv.Quote(options.Version) + ": choose 6.2, 7.4 or 8.8")
 	}
-	e := &Engine{profile: p, config: config.Default(), random: random.Source{Seed: options.Seed}, waiters: &blocking.Queue{}}
+	e := &Engine{
+		profile: p, config: config.Default(), random: random.Source{Seed: options.Seed},
+		clients: client.NewRegistry(p.FormatDouble), waiters: &blocking.Queue{},
+	}
 	e.values = value.NewEnv(p, &e.config.Limits, &e.trace, &e.random)
 	e.space = keyspace.New(e.values, options.Start)
-	e.clients = client.NewRegistry(p.FormatDouble, &e.space.Now)
 	e.space.Hooks, e.space.Eviction = e.hooks(), &e.config.Eviction
 	e.hub, e.stats.Started, e.storage.LastSave = pubsub.NewHub(e.clients), options.Start, options.Start
 	return e, nil
@@ -113,12 +115,11 @@ func (e *Engine) Clone() *Engine {
 	clone := &Engine{
 		profile: e.profile, config: e.config, random: e.random, storage: e.storage.Clone(),
 		trace:   trace.Recorder{On: e.trace.On, Now: e.trace.Now},
-		waiters: e.waiters.Clone(), stats: e.stats.Clone(), scripts: e.scripts.Clone(),
+		clients: e.clients.Clone(), waiters: e.waiters.Clone(), stats: e.stats.Clone(), scripts: e.scripts.Clone(),
 	}
 	clone.values = value.NewEnv(e.profile, &clone.config.Limits, &clone.trace, &clone.random)
 	clone.space = e.space.Clone(clone.values)
 	clone.space.Hooks, clone.space.Eviction = clone.hooks(), &clone.config.Eviction
-	clone.clients = e.clients.Clone(&clone.space.Now)
 	clone.hub = e.hub.Clone(clone.clients)
 	return clone
 }
@@ -129,7 +130,7 @@ func (e *Engine) OnWrite(hook func(Write)) { e.onWrite = hook }
 
 // Connect opens a connection. One too many is sent an error and hung up on, as in Redis.
 func (e *Engine) Connect() Client {
-	c := e.clients.Connect()
+	c := e.clients.Connect(e.space.Now)
 	c.Authenticated = e.config.Password == ""
 	e.stats.Connections++
 	if len(e.clients.All()) > client.MaxClients {

@@ -152,7 +152,7 @@ func TestAbsurdWorkIsRefused(t *testing.T) {
 		"SRANDMEMBER set -9999999999999": "a reply to 5000000 items",
 		"DEBUG POPULATE 9999999999":      "1000000 keys",
 		"DEBUG POPULATE 1000 k 99999999": "256 MB of data",
-		"LCS a b":                        "limits LCS",
+		"LCS a b":                        "transient memory for LCS",
 		"SORT list BY nosort GET *":      "SORT fetch to 256 MB",
 		"SORT list BY * ALPHA":           "SORT fetch to 256 MB",
 	} {

@@ -42,15 +42,15 @@ func (e *Engine) record(call *command.Call, answer reply.Value, err error) {
 }
 
 func (e *Engine) slowEntry(call *command.Call, took int64) stats.SlowEntry {
-	caller := cmp.Or(e.caller(), call.Client)
+	caller := call.Client
 	entry := stats.SlowEntry{
 		UnixSeconds: e.space.Now / 1000, Microseconds: took, Argv: redacted(call), Address: caller.Address(), ClientName: caller.Name,
 	}
 	if caller.Waiting {
 		entry.Argv = e.waiters.Of(caller.ID).Sent
 	}
-	if call.Scripted && e.profile.Has(profile.LogsScriptsAsNobody) {
-		entry.Address, entry.ClientName = "?:0", ""
+	if call.Scripted {
+		entry.Address = e.profile.Text(profile.ScriptAddress)
 	}
 	return entry
 }
@@ -58,7 +58,7 @@ func (e *Engine) slowEntry(call *command.Call, took int64) stats.SlowEntry {
 // track remembers the keys of a reading command for the client that it ran for, even if it failed.
 func (e *Engine) track(call *command.Call) {
 	caller := cmp.Or(e.caller(), call.Client)
-	if !caller.Tracking.On || call.Command.Flags&(command.ReadOnly|command.NoScript) != command.ReadOnly {
+	if !caller.Tracking.On || call.ServedAside() || call.Command.Flags&(command.ReadOnly|command.NoScript) != command.ReadOnly {
 		return
 	}
 	if call.Scripted && e.profile.Has(profile.TracksDeclaredKeys) {

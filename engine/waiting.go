@@ -78,6 +78,5 @@ func (e *Engine) serveResumed() {
 		e.resumed = e.resumed[1:]
 		e.serve(c)
 	}
-	e.clients.SendInvalidations()
-	e.clients.SendBroadcasts()
+	e.clients.EndTurn(e.space.Now)
 }

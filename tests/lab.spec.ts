@@ -83,6 +83,17 @@ test("a reshard answers ASK and then MOVED, and replays from its link", async ({
   await expect(node(page, 7006)).toContainText("0 keys 0 slots");
 });
 
+test("the disk's buttons act on the node on show, whichever client is connected to it", async ({ page }) => {
+  await begin(page, "Three sentinels");
+  await expect(node(page, 6380)).toHaveAccessibleName(/^6380 replica/);
+  await button(page, "Add a client").click();
+  await enter(page, "LAB CONNECT 6380");
+  await expect(page.getByRole("radio", { name: "Keys 6380" })).toBeVisible();
+  await page.getByRole("radio", { name: "Disk" }).click();
+  await button(page, "SAVE").click();
+  await expect(transcript(page)).toContainText(/127\.0\.0\.1:6380> SAVE\s*OK/);
+});
+
 test("the event loop is labelled a model, and a small pool times out behind KEYS", async ({ page }) => {
   await page.goto("./?view=lab");
   await page.getByRole("radio", { name: "One thread" }).click();

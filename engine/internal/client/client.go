@@ -45,13 +45,13 @@ type Client struct {
 
 	Input  request.Reader
 	Output []byte
-	unread bool
+	// sent means that Output has grown since EndTurn.
+	unread, sent bool
 }
 
 // Registry is all the connections of one engine, in the order they were made.
 type Registry struct {
 	formatDouble func(float64) string
-	now          *int64
 	clients      []*Client
 	lastID       ID
 	// unread are the clients with output or a hang-up to collect.
@@ -61,15 +61,15 @@ type Registry struct {
 	deferred                     []reply.Value
 }
 
-// NewRegistry makes a registry whose replies print scores in a given way, and which reads a given clock.
-func NewRegistry(formatDouble func(float64) string, now *int64) *Registry {
-	return &Registry{formatDouble: formatDouble, now: now}
+// NewRegistry makes a registry whose replies print scores in a given way.
+func NewRegistry(formatDouble func(float64) string) *Registry {
+	return &Registry{formatDouble: formatDouble}
 }
 
 // Connect adds a client.
-func (r *Registry) Connect() *Client {
+func (r *Registry) Connect(now int64) *Client {
 	r.lastID++
-	c := &Client{ID: r.lastID, Protocol: reply.RESP2, Connected: *r.now, LastActive: *r.now, LastCommand: "NULL"}
+	c := &Client{ID: r.lastID, Protocol: reply.RESP2, Connected: now, LastActive: now, LastCommand: "NULL"}
 	r.clients = append(r.clients, c)
 	return c
 }
@@ -91,10 +91,9 @@ func (r *Registry) Remove(c *Client) {
 	r.trackers = without(r.trackers, c.ID)
 }
 
-// Clone returns an independent copy on another clock. Call it between commands.
-func (r *Registry) Clone(now *int64) *Registry {
+// Clone returns an independent copy. Call it between commands.
+func (r *Registry) Clone() *Registry {
 	clone := *r
-	clone.now = now
 	clone.unread, clone.watchers, clone.monitors = slices.Clone(r.unread), slices.Clone(r.watchers), slices.Clone(r.monitors)
 	clone.trackers = slices.Clone(r.trackers)
 	clone.clients = make([]*Client, len(r.clients))

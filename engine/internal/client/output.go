@@ -56,7 +56,7 @@ func (r *Registry) write(c *Client, v reply.Value, limit int) (fits bool) {
 	if len(output) > limit {
 		return false
 	}
-	c.Output, c.LastActive = output, *r.now
+	c.Output, c.sent = output, true
 	return true
 }
 
@@ -74,6 +74,17 @@ func (r *Registry) HangUp(c *Client) {
 func (r *Registry) noteUnread(c *Client) {
 	if !c.unread {
 		c.unread, r.unread = true, append(r.unread, c.ID)
+	}
+}
+
+// EndTurn is the moment at which Redis, having no more commands to run, writes to its sockets.
+func (r *Registry) EndTurn(now int64) {
+	r.SendInvalidations()
+	r.sendBroadcasts()
+	for _, id := range r.unread {
+		if c := r.Find(id); c != nil && c.sent {
+			c.LastActive, c.sent = now, false
+		}
 	}
 }
 

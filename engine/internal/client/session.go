@@ -16,6 +16,10 @@ type Transaction struct {
 	// Grows means that a queued command is one that maxmemory can refuse.
 	Grows  bool
 	Queued [][]string
+	// QueuedAt is when each command was read.
+	QueuedAt []int64
+	// Waited is how long the one that EXEC is running was in the queue.
+	Waited int64
 	// Bytes is the size of the queue.
 	Bytes int
 }
@@ -88,7 +92,7 @@ func (c *Client) clone() *Client {
 	clone.Input, clone.Output = c.Input.Clone(), slices.Clone(c.Output)
 	clone.Transaction.Queued, clone.Watches.Keys = slices.Clone(c.Transaction.Queued), maps.Clone(c.Watches.Keys)
 	clone.Tracking.keys, clone.Tracking.stale = maps.Clone(c.Tracking.keys), slices.Clone(c.Tracking.stale)
-	clone.Tracking.held = slices.Clone(c.Tracking.held)
+	clone.Tracking.held, clone.Transaction.QueuedAt = slices.Clone(c.Tracking.held), slices.Clone(c.Transaction.QueuedAt)
 	for topic, names := range c.Subscriptions {
 		clone.Subscriptions[topic] = slices.Clone(names)
 	}

@@ -74,13 +74,13 @@ func (t *Tracking) Remember(keys []string) {
 type Cause struct {
 	// Running is the client whose command is running, or nil.
 	Running *Client
-	// ByItself means that the key expired or was evicted, and was not written by that command.
-	ByItself bool
+	// Indirect means that the key expired, was evicted or was written by a script.
+	Indirect bool
 	// Defers holds back a message to that same client for SendInvalidations.
 	Defers bool
 }
 
-// Invalidate notes that a key has changed. A broadcast waits for SendBroadcasts.
+// Invalidate notes that a key has changed. A broadcast waits for EndTurn.
 func (r *Registry) Invalidate(key string, cause Cause) {
 	for _, id := range r.trackers {
 		c := r.Find(id)
@@ -92,7 +92,7 @@ func (r *Registry) Invalidate(key string, cause Cause) {
 		delete(t.keys, key)
 		switch {
 		case !cached:
-		case t.NoLoop && own && !(t.Broadcast && cause.ByItself):
+		case t.NoLoop && own && !(t.Broadcast && cause.Indirect):
 			// A broadcast goes by who changed the key last.
 			t.stale = slices.DeleteFunc(t.stale, func(other string) bool { return other == key })
 		case t.Broadcast:
@@ -134,19 +134,28 @@ func (r *Registry) SendInvalidations() {
 	}
 }
 
-// SendBroadcasts announces the keys that have changed, together for each prefix.
-func (r *Registry) SendBroadcasts() {
+// sendBroadcasts announces the keys that have changed, together for each prefix, and in the order of the prefixes.
+func (r *Registry) sendBroadcasts() {
+	type broadcast struct {
+		prefix string
+		to     *Client
+		keys   []string
+	}
+	var due []broadcast
 	for _, id := range r.trackers {
 		c := r.Find(id)
-		stale := c.Tracking.stale
-		c.Tracking.stale = nil
-		slices.Sort(stale)
+		slices.Sort(c.Tracking.stale)
 		for _, prefix := range c.Tracking.Prefixes {
-			keys := slices.DeleteFunc(slices.Clone(stale), func(key string) bool { return !strings.HasPrefix(key, prefix) })
+			keys := slices.DeleteFunc(slices.Clone(c.Tracking.stale), func(key string) bool { return !strings.HasPrefix(key, prefix) })
 			if len(keys) > 0 {
-				r.sendInvalidation(c, reply.Bulks(slices.Compact(keys)))
+				due = append(due, broadcast{prefix, c, slices.Compact(keys)})
 			}
 		}
+		c.Tracking.stale = nil
+	}
+	slices.SortStableFunc(due, func(a, b broadcast) int { return strings.Compare(a.prefix, b.prefix) })
+	for _, b := range due {
+		r.sendInvalidation(b.to, reply.Bulks(b.keys))
 	}
 }
 

@@ -159,6 +159,9 @@ func (db *DB) visit(object *Object) {
 		return
 	}
 	v := visit{db: db, object: object, existed: object.Value != nil}
+	if v.existed {
+		object.Accessed = db.LastUse(object)
+	}
 	if env.Trace.On && v.existed {
 		v.reported, v.encoding = db.Usage(object, 0), object.Value.Encoding()
 	}
@@ -185,7 +188,11 @@ func (db *DB) Replace(key string, v value.Value) *Object {
 		db.space.OnNotice(Change{DB: db.Index, Key: key, Class: NewKey, Event: "new"})
 	}
 	db.visit(object)
-	object.hold(v, db.space.env.Trace.Now)
+	replaces := object.Value != nil
+	object.Accessed = db.LastUse(object)
+	if object.hold(v, db.space.env.Trace.Now); replaces {
+		db.passOnLastUse(object)
+	}
 	return object
 }
 
@@ -219,7 +226,7 @@ func (db *DB) Changed(key string, class Class, event string) {
 
 // Delete removes a key and reports that, if it exists.
 func (db *DB) Delete(key string) bool {
-	object := db.Find(key)
+	object := db.lookUp(key)
 	if object != nil {
 		db.Remove(object)
 		db.Changed(key, Generic, "del")

@@ -48,6 +48,9 @@ const (
 	poolSize         = 16
 )
 
+// LRUClockRange is where the 24-bit clock of seconds in an object wraps round.
+const LRUClockRange = 1 << 24
+
 // IdleSeconds is the answer of OBJECT IDLETIME.
 func (db *DB) IdleSeconds(o *Object) int64 { return db.space.Now/1000 - db.LastUse(o)/1000 }
 
@@ -60,7 +63,7 @@ func (db *DB) LastUse(o *Object) int64 {
 	if when, used := db.space.sharedUse[n]; used {
 		return when
 	}
-	return db.space.started
+	return db.space.unusedSince
 }
 
 // SetLastUse takes Unix milliseconds.
@@ -68,6 +71,13 @@ func (db *DB) SetLastUse(o *Object, when int64) {
 	o.Accessed = when
 	if n, shared := o.sharedInteger(); shared {
 		db.space.sharedUse[n] = when
+	}
+}
+
+// passOnLastUse gives a key's new value the time of its old one, in versions that do.
+func (db *DB) passOnLastUse(o *Object) {
+	if db.space.env.InheritsLastUse {
+		db.SetLastUse(o, o.Accessed)
 	}
 }
 
@@ -86,10 +96,10 @@ func (db *DB) Policy() Policy { return db.space.Eviction.Policy }
 // use records that a command asked for a key. Asking twice in one command counts once.
 func (db *DB) use(o *Object) {
 	k := db.space
-	if o.used || k.NoTouch || k.Eviction.Policy.ranksBy("lrm") {
+	if k.NoTouch || k.Eviction.Policy.ranksBy("lrm") {
 		return
 	}
-	if k.Eviction.Policy.CountsFrequency() {
+	if !o.used && k.Eviction.Policy.CountsFrequency() {
 		counter := db.Frequency(o)
 		odds := float64(max(0, counter-initialFrequency))*float64(k.Eviction.LogFactor) + 1
 		if counter < math.MaxUint8 && k.env.Random.For(random.Eviction).Float64() < 1/odds {

@@ -82,9 +82,9 @@ type Keyspace struct {
 	visits []visit
 	// scratch saves an allocation each time an object is measured.
 	scratch layout.Bill
-	// sharedUse is when each shared integer was last used, by any key that holds it. The others were made at the start.
-	sharedUse map[int64]int64
-	started   int64
+	// sharedUse is when each shared integer was last used, by any key that holds it. The others have unusedSince.
+	sharedUse   map[int64]int64
+	unusedSince int64
 	// pool is the best candidates for eviction so far, best last.
 	pool []candidate
 	// evictionDB is where the last random eviction took place.
@@ -107,7 +107,10 @@ type visit struct {
 
 // New makes empty databases.
 func New(env *value.Env, now int64) *Keyspace {
-	k := &Keyspace{env: env, Now: now, started: now, sharedUse: map[int64]int64{}, ActiveExpiry: true, Hooks: noHooks(), Eviction: &Eviction{}}
+	k := &Keyspace{env: env, Now: now, sharedUse: map[int64]int64{}, ActiveExpiry: true, Hooks: noHooks(), Eviction: &Eviction{}}
+	if k.unusedSince = now; env.SharedStartUnused {
+		k.unusedSince -= now % (LRUClockRange * 1000)
+	}
 	for i := range k.dbs {
 		k.dbs[i] = newDB(k, i)
 	}
@@ -135,8 +138,9 @@ func (k *Keyspace) Settle() {
 		k.env.Trace.Claim(k.visits[last].db.Index, k.visits[last].object.Key)
 	}
 	for _, v := range k.visits {
-		if v.object.used && v.existed && k.env.InheritsLastUse {
-			v.db.SetLastUse(v.object, v.object.Accessed)
+		// A counter is edited in place here, where Redis may swap one shared integer for another.
+		if v.existed && v.object.written == k.env.Trace.Now && !v.object.removed {
+			v.db.passOnLastUse(v.object)
 		}
 		v.object.visiting, v.object.used = false, false
 		if !v.object.removed {

@@ -65,6 +65,16 @@ func isEmbedded(v value.Value) bool {
 	return isString && text.Embedded() > 0
 }
 
+// lentLength is the least length of a string that a reply refers to, and does not copy.
+const lentLength = 16 << 10
+
+// Lend notes that a key's string is the reply to the command that replaces it. A long one then cannot be taken over either.
+func (db *DB) Lend(key string) {
+	if o := db.Peek(key); o != nil && o.Value.Len() >= lentLength {
+		o.written = db.space.env.Trace.Now
+	}
+}
+
 // hold replaces the value. Unless either is an embstr or the new one a small integer,
 // it takes over the old one's object, and with it an expiry slot that is no longer used.
 // A value that the running command stored is still held as its argument, and cannot be taken over.

@@ -64,8 +64,14 @@ const (
 	ListsMergeSourcesAsRequired = redis74
 	// DropsQueueOfBrokenWatch keeps no more commands for a transaction whose watch is broken, as for one that is doomed.
 	DropsQueueOfBrokenWatch = since74
-	// LogsScriptsAsNobody gives the slow commands of a script no client.
-	LogsScriptsAsNobody = redis62
+	// BoundsLCS refuses strings whose table would pass proto-max-bulk-len.
+	BoundsLCS = since74
+	// SharedStartUnused leaves the clock in a shared integer at zero until a key that holds it is used.
+	SharedStartUnused = since74
+	// TightBacklens writes the length of a listpack's entry of 16,383 bytes in two bytes, not three.
+	TightBacklens = redis88
+	// DatesValuesFromArguments counts a string's idle time from when its argument was read.
+	DatesValuesFromArguments = redis62
 	// CountsExpiringFields adds subexpiry to INFO keyspace.
 	CountsExpiringFields = since74
 )
@@ -118,6 +124,8 @@ var (
 			"omem-shared=0 omem-unshared=0 tot-mem=0 events=r cmd={13} user=default redir={17} resp={14} lib-name={15} lib-ver={16} " +
 			"io-thread=0 tot-net-in=0 tot-net-out=0 tot-cmds=0 read-events=0 avg-pipeline-len-sum=0 avg-pipeline-len-cnt=0\n"},
 	}
+	// ScriptAddress is the client of a script's commands in the slow log.
+	ScriptAddress = Wording{{redis62, "?:0"}, {since74, ""}}
 	// EventClasses are the letters of notify-keyspace-events, as its error lists them.
 	EventClasses = Wording{{redis62, "Ag$lshzxeKEtmd"}, {redis74, "Ag$lshzxeKEtmdn"}, {redis88, "Ag$lshzxeKEtmdnocaSTIV"}}
 	// AllEventClasses are those that A stands for.

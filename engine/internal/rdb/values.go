@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/keyscope/keyscope/engine/internal/encoding/intset"
-	"github.com/keyscope/keyscope/engine/internal/encoding/listpack"
 	"github.com/keyscope/keyscope/engine/internal/encoding/packed"
 	"github.com/keyscope/keyscope/engine/internal/encoding/quicklist"
 	"github.com/keyscope/keyscope/engine/internal/encoding/ziplist"
@@ -75,7 +74,7 @@ func (r *Reader) value(t Type) value.Value {
 
 // pack reads a ziplist or a listpack, as the type says, into the kind that this version uses.
 func (r *Reader) pack(t Type) packed.Pack {
-	load := listpack.Load
+	load := r.Env.Listpacks.Load
 	if t < typeStream {
 		load = ziplist.Load
 	}

@@ -36,11 +36,13 @@ func NewEnv(p *profile.Profile, limits *Limits, recorder *trace.Recorder, source
 		ChecksEveryHashWrite: p.Has(profile.ChecksEveryHashWrite),
 		PacksWholeScores:     p.Has(profile.ShortDoubles),
 		InheritsLastUse:      p.Has(profile.InheritsLastUse),
+		SharedStartUnused:    p.Has(profile.SharedStartUnused),
+		Listpacks:            listpack.Style(p.Has(profile.TightBacklens)),
 		FormatScore:          p.FormatDouble,
 	}
 	overhead, compressedHeader := ziplist.Overhead, 4
 	if p.Has(profile.Listpacks) {
-		rules.PackName, rules.NewPack = "listpack", listpack.New
+		rules.PackName, rules.NewPack = "listpack", rules.Listpacks.New
 		overhead, compressedHeader = func(int) int { return listpackOverhead }, 8
 	}
 	model := &p.Memory

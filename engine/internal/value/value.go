@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/keyscope/keyscope/engine/internal/encoding/dict"
+	"github.com/keyscope/keyscope/engine/internal/encoding/listpack"
 	"github.com/keyscope/keyscope/engine/internal/encoding/packed"
 	"github.com/keyscope/keyscope/engine/internal/encoding/quicklist"
 	"github.com/keyscope/keyscope/engine/internal/encoding/skiplist"
@@ -74,9 +75,13 @@ type Rules struct {
 	ChecksEveryHashWrite bool
 	// PacksWholeScores stores a whole score as an integer, which loses the sign of -0.
 	PacksWholeScores bool
+	// Listpacks makes those of streams too, which every version has.
+	Listpacks listpack.Style
 	// InheritsLastUse gives a value the time of last use of the one that it replaces.
 	InheritsLastUse bool
-	FormatScore     func(float64) string
+	// SharedStartUnused leaves the clock in a shared integer at zero until a key that holds it is used.
+	SharedStartUnused bool
+	FormatScore       func(float64) string
 }
 
 // Env is what all the values of one engine share.

@@ -171,9 +171,11 @@ func runSteps(c *command.Call, key string, steps []step, writtenEnd int64) (repl
 		answer, differs := step.run(data)
 		answers[i], changed = answer, changed || differs
 		stores := step.action != "GET" && answer != reply.Null
+		if step.action != "GET" {
+			c.CountChanges(int(reply.Flag((stores && (differs || grew)) || !c.Profile.Has(profile.IgnoresIdleBitWrites))))
+		}
 		if stores {
 			stored = true
-			c.CountChanges(int(reply.Flag(differs || grew || !c.Profile.Has(profile.IgnoresIdleBitWrites))))
 			s.Wrote(int(step.offset>>3), int((step.span().End+7)>>3))
 		}
 		if stores || writtenEnd == 0 {
@@ -185,7 +187,6 @@ func runSteps(c *command.Call, key string, steps []step, writtenEnd int64) (repl
 		report(c, key, changed)
 	} else if changed {
 		c.DB.ChangedQuietly(key) // every write overflowed, but the string was made or grown for them
-		c.CountChanges(0)
 		c.PropagateAs(c.Args.Argv...)
 	}
 	return answers, nil

@@ -17,9 +17,6 @@ import (
 	"github.com/keyscope/keyscope/engine/internal/value/str"
 )
 
-// lruClockRange is where the 24-bit clock of seconds in an object wraps round.
-const lruClockRange = 1 << 24
-
 // peek finds a key even if it has expired, and does not count as a use of it.
 func peek(c *command.Call, key syntax.Text) (*keyspace.Object, error) {
 	if o := c.DB.Peek(key.Get(c.Args)); o != nil {
@@ -42,7 +39,7 @@ func object() command.Spec {
 		}
 		// The model has no addresses.
 		line := fmt.Sprintf("Value at:0x0 refcount:%d encoding:%s serializedlength:%d lru:%d lru_seconds_idle:%d",
-			references, o.Value.Encoding(), rdb.SerializedLength(context(c), o.Value), c.DB.LastUse(o)/1000%lruClockRange, c.DB.IdleSeconds(o))
+			references, o.Value.Encoding(), rdb.SerializedLength(context(c), o.Value), c.DB.LastUse(o)/1000%keyspace.LRUClockRange, c.DB.IdleSeconds(o))
 		if l, isList := o.Value.(*list.List); isList && l.Chain() != nil {
 			line += chainDetails(c.Profile, l.Chain())
 		}

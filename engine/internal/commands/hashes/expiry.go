@@ -76,11 +76,11 @@ func reportPersisted(c *command.Call, key string, count int) {
 }
 
 // propagateRetiming logs an HEXPIRE or one of its kin with an absolute time, and only the fields that it changed.
-func propagateRetiming(r *retiming, named int) {
+func propagateRetiming(r *retiming, changed []string, named int) {
 	argv := r.c.Args.Argv
 	count := 4 + slices.IndexFunc(argv[3:], func(word string) bool { return syntax.Is(word, "FIELDS") })
 	head := slices.Concat([]string{"HPEXPIREAT", r.key, number.FormatInt(r.deadline)}, argv[3:count])
-	r.c.PropagateAs(slices.Concat(head, []string{number.FormatInt(len(r.changed))}, r.changed, argv[count+1+named:])...)
+	r.c.PropagateAs(slices.Concat(head, []string{number.FormatInt(len(changed))}, changed, argv[count+1+named:])...)
 }
 
 // condition is NX, XX, GT, LT or nothing.
@@ -133,7 +133,8 @@ func expire(name string, unit command.TimeUnit) command.Spec {
 			h.ExpectDeadlines()
 		}
 		r := retiming{c: c, key: key.Get(c.Args), h: h, deadline: deadline}
-		r.propagate = func() { propagateRetiming(&r, len(fields)) }
+		r.propagate = func() { propagateRetiming(&r, r.changed, len(fields)) }
+		var reaffirmed []string
 		outcomes := make(reply.Array, len(fields))
 		for i, name := range fields {
 			switch f, found := h.Field(name); {
@@ -143,12 +144,16 @@ func expire(name string, unit command.TimeUnit) command.Spec {
 				outcomes[i] = refused
 			case c.DB.IsPast(deadline) && deadline == f.Deadline && deadline != hash.NoDeadline &&
 				h.Pack() == nil && c.Profile.Has(profile.SkipsSameFieldDeadline):
-				outcomes[i] = applied
+				outcomes[i], reaffirmed = applied, append(reaffirmed, name)
 			default:
 				outcomes[i] = r.apply(name)
 			}
 		}
-		r.report()
+		if r.report(); len(reaffirmed) > 0 {
+			c.DB.Changed(r.key, keyspace.Hash, "hexpire")
+			c.CountChanges(len(reaffirmed))
+			propagateRetiming(&r, reaffirmed, len(fields))
+		}
 		return outcomes, nil
 	}
 	options := func() *syntax.Node {

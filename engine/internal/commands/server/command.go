@@ -132,14 +132,18 @@ func (s State) commandList() command.Spec {
 	}
 }
 
+func (s State) takesKeys(c *command.Command) bool {
+	return !c.Flags.Has(command.PubSub) && (c.Flags.Has(command.MovableKeys) || s.keyRange(c) != syntax.KeyRange{})
+}
+
 func (s State) commandKeys() command.Spec {
 	run := func(c *command.Call) (reply.Value, error) {
 		argv := c.Args.Argv[2:]
 		target, err := s.Table().Resolve(argv)
 		switch {
-		case target == nil || s.named(s.Table().Listed(target).FullName) == nil:
+		case target == nil || s.hides(s.Table().Listed(target)):
 			return nil, reply.Error("ERR Invalid command specified")
-		case s.keyRange(s.Table().Listed(target)) == syntax.KeyRange{} || target.Flags.Has(command.PubSub):
+		case !s.takesKeys(s.Table().Listed(target)):
 			return nil, reply.Error("ERR The command has no key arguments")
 		case err != nil && !s.Table().FailsLate(target, argv):
 			return nil, reply.Error("ERR Invalid number of arguments specified for command")

@@ -17,20 +17,9 @@ import (
 	"github.com/keyscope/keyscope/engine/internal/syntax"
 )
 
-// report builds the text of INFO. It has only the fields that the engine has a true value for.
-type report struct{ strings.Builder }
-
-func (r *report) text(name, text string) { r.WriteString(name + ":" + text + "\r\n") }
-
-func (r *report) number(name string, n int64) { r.text(name, number.FormatInt(n)) }
-
-func (r *report) count(name string, n int) { r.number(name, int64(n)) }
-
-func (r *report) flag(name string, set bool) { r.count(name, int(reply.Flag(set))) }
-
-func (r *report) bytes(name string, n int64) {
-	r.number(name, n)
-	r.text(name+"_human", humanBytes(n))
+func writeBytes(r *stats.Report, name string, n int64) {
+	r.Number(name, n)
+	r.Text(name+"_human", humanBytes(n))
 }
 
 func hundredths(f float64) string { return strconv.FormatFloat(f, 'f', 2, 64) }
@@ -44,9 +33,10 @@ func humanBytes(n int64) string {
 	return hundredths(float64(n)/float64(int64(1)<<(10*unit))) + units[unit:unit+1]
 }
 
+// section is a part of INFO. It has only the fields that the engine has a true value for.
 type section struct {
 	title string
-	write func(*report)
+	write func(*stats.Report)
 	// onRequest sections are left out of the default.
 	onRequest bool
 }
@@ -59,10 +49,10 @@ func (s State) sections() []section {
 		{title: "Persistence", write: s.writePersistence},
 		{title: "Stats", write: s.writeStats},
 		{title: "Replication", write: writeReplication},
-		{title: "Modules", write: func(*report) {}},
+		{title: "Modules", write: func(*stats.Report) {}},
 		{title: "Commandstats", write: s.writeCommandStats, onRequest: true},
 		{title: "Errorstats", write: s.writeErrorStats},
-		{title: "Cluster", write: func(r *report) { r.count("cluster_enabled", 0) }},
+		{title: "Cluster", write: func(r *stats.Report) { r.Count("cluster_enabled", 0) }},
 		{title: "Keyspace", write: s.writeKeyspace},
 	}
 }
@@ -75,7 +65,7 @@ func (s State) info() command.Spec {
 		}
 		everything := asked("all") || asked("everything")
 		usual := asked("default") || !names.Given(c.Args)
-		var r report
+		var r stats.Report
 		for _, part := range s.sections() {
 			if !everything && !asked(part.title) && (!usual || part.onRequest) {
 				continue
@@ -95,84 +85,84 @@ func (s State) info() command.Spec {
 	return command.Spec{Name: "INFO", Flags: command.Anytime, Syntax: g, Run: run}
 }
 
-func (s State) writeServer(r *report) {
+func (s State) writeServer(r *stats.Report) {
 	uptime := s.Space.Now/1000 - s.Stats.Started/1000
-	r.text("redis_version", s.Profile.Release)
-	r.text("redis_mode", "standalone")
-	r.text("os", "Keyscope playground")
-	r.count("arch_bits", 64)
-	r.count("tcp_port", 6379)
-	r.number("server_time_usec", s.Space.Now*1000)
-	r.number("uptime_in_seconds", uptime)
-	r.number("uptime_in_days", uptime/(24*60*60))
-	r.count("hz", 10)
-	r.count("configured_hz", 10)
-	r.number("lru_clock", s.Space.Now/1000%(1<<24))
+	r.Text("redis_version", s.Profile.Release)
+	r.Text("redis_mode", "standalone")
+	r.Text("os", "Keyscope playground")
+	r.Count("arch_bits", 64)
+	r.Count("tcp_port", 6379)
+	r.Number("server_time_usec", s.Space.Now*1000)
+	r.Number("uptime_in_seconds", uptime)
+	r.Number("uptime_in_days", uptime/(24*60*60))
+	r.Count("hz", 10)
+	r.Count("configured_hz", 10)
+	r.Number("lru_clock", s.Space.Now/1000%keyspace.LRUClockRange)
 }
 
-func (s State) writeClients(r *report) {
+func (s State) writeClients(r *stats.Report) {
 	connected, blocked := 0, 0
 	for _, c := range s.Clients.All() {
 		connected += int(reply.Flag(!c.Closing))
 		blocked += int(reply.Flag(c.Waiting))
 	}
-	r.count("connected_clients", connected)
-	r.count("maxclients", client.MaxClients)
-	r.count("blocked_clients", blocked)
-	r.count("tracking_clients", s.Clients.Trackers())
+	r.Count("connected_clients", connected)
+	r.Count("maxclients", client.MaxClients)
+	r.Count("blocked_clients", blocked)
+	r.Count("tracking_clients", s.Clients.Trackers())
 }
 
-func (s State) writePersistence(r *report) {
+func (s State) writePersistence(r *stats.Report) {
 	status, counts := s.Disk.Status(), s.Profile.Has(profile.CountsSaves)
-	r.count("loading", 0)
-	r.number("rdb_changes_since_last_save", s.Disk.Changes)
-	r.flag("rdb_bgsave_in_progress", status.Saving)
-	r.number("rdb_last_save_time", s.Disk.LastSave/1000)
-	r.text("rdb_last_bgsave_status", "ok")
+	r.Count("loading", 0)
+	r.Number("rdb_changes_since_last_save", s.Disk.Changes)
+	r.Flag("rdb_bgsave_in_progress", status.Saving)
+	r.Number("rdb_last_save_time", s.Disk.LastSave/1000)
+	r.Text("rdb_last_bgsave_status", "ok")
 	if counts {
-		r.number("rdb_saves", s.Disk.Saves)
-		r.number("rdb_last_load_keys_expired", s.Disk.KeysExpired)
-		r.number("rdb_last_load_keys_loaded", s.Disk.KeysLoaded)
+		r.Number("rdb_saves", s.Disk.Saves)
+		r.Number("rdb_last_load_keys_expired", s.Disk.KeysExpired)
+		r.Number("rdb_last_load_keys_loaded", s.Disk.KeysLoaded)
 	}
-	r.flag("aof_enabled", status.Logging)
-	r.flag("aof_rewrite_in_progress", status.Rewriting)
-	r.flag("aof_rewrite_scheduled", status.RewriteScheduled)
-	r.text("aof_last_bgrewrite_status", "ok")
+	r.Flag("aof_enabled", status.Logging)
+	r.Flag("aof_rewrite_in_progress", status.Rewriting)
+	r.Flag("aof_rewrite_scheduled", status.RewriteScheduled)
+	r.Text("aof_last_bgrewrite_status", "ok")
 	if counts {
-		r.number("aof_rewrites", s.Disk.Rewrites)
+		r.Number("aof_rewrites", s.Disk.Rewrites)
 	}
-	r.text("aof_last_write_status", "ok")
+	r.Text("aof_last_write_status", "ok")
 	if status.Logging {
-		r.count("aof_current_size", status.LogSize)
-		r.count("aof_base_size", status.BaseSize)
+		r.Count("aof_current_size", status.LogSize)
+		r.Count("aof_base_size", status.BaseSize)
 	}
 }
 
-func writeReplication(r *report) {
-	r.text("role", "master")
-	r.count("connected_slaves", 0)
-	r.count("master_repl_offset", 0)
+func writeReplication(r *stats.Report) {
+	r.Text("role", "master")
+	r.Count("connected_slaves", 0)
+	r.Count("master_repl_offset", 0)
 }
 
-func (s State) writeStats(r *report) {
-	r.number("total_connections_received", s.Stats.Connections)
-	r.number("total_commands_processed", s.Stats.Commands)
-	r.count("rejected_connections", 0)
-	r.number("expired_keys", s.Space.Stats.Expired)
-	r.number("evicted_keys", s.Space.Stats.Evicted)
-	r.number("keyspace_hits", s.Space.Stats.Hits)
-	r.number("keyspace_misses", s.Space.Stats.Misses)
-	r.count("pubsub_channels", s.Hub.Count(client.Channel))
-	r.count("pubsub_patterns", s.Hub.Count(client.Pattern))
+func (s State) writeStats(r *stats.Report) {
+	r.Number("total_connections_received", s.Stats.Connections)
+	r.Number("total_commands_processed", s.Stats.Commands)
+	r.Count("rejected_connections", 0)
+	r.Number("expired_keys", s.Space.Stats.Expired)
+	r.Number("evicted_keys", s.Space.Stats.Evicted)
+	r.Number("keyspace_hits", s.Space.Stats.Hits)
+	r.Number("keyspace_misses", s.Space.Stats.Misses)
+	r.Count("pubsub_channels", s.Hub.Count(client.Channel))
+	r.Count("pubsub_patterns", s.Hub.Count(client.Pattern))
 	if s.Profile.Has(profile.ShardChannels) {
-		r.count("pubsubshard_channels", s.Hub.Count(client.ShardChannel))
+		r.Count("pubsubshard_channels", s.Hub.Count(client.ShardChannel))
 	}
-	r.number("total_error_replies", s.Stats.ErrorReplies)
+	r.Number("total_error_replies", s.Stats.ErrorReplies)
 }
 
-func (s State) writeCommandStats(r *report) {
+func (s State) writeCommandStats(r *stats.Report) {
 	for i, used := range s.Stats.ByCommand {
-		if used == (stats.Command{}) {
+		if used.Calls+used.Rejected+used.Failed == 0 {
 			continue
 		}
 		line := "calls=" + number.FormatInt(used.Calls) +
@@ -184,17 +174,17 @@ func (s State) writeCommandStats(r *report) {
 				",slowlog_time_ms_sum=" + hundredths(float64(used.SlowMicroseconds)/1000) +
 				",slowlog_time_ms_max=" + hundredths(float64(used.Slowest)/1000)
 		}
-		r.text("cmdstat_"+s.Table().All[i].FullName, line)
+		r.Text("cmdstat_"+s.Table().All[i].FullName, line)
 	}
 }
 
-func (s State) writeErrorStats(r *report) {
+func (s State) writeErrorStats(r *stats.Report) {
 	for _, code := range slices.Sorted(maps.Keys(s.Stats.ByError)) {
-		r.text("errorstat_"+strings.NewReplacer("#", "_", ":", "_").Replace(code), "count="+number.FormatInt(s.Stats.ByError[code]))
+		r.Text("errorstat_"+strings.NewReplacer("#", "_", ":", "_").Replace(code), "count="+number.FormatInt(s.Stats.ByError[code]))
 	}
 }
 
-func (s State) writeKeyspace(r *report) {
+func (s State) writeKeyspace(r *stats.Report) {
 	for i := range keyspace.Databases {
 		db := s.Space.DB(i)
 		if db.Len() == 0 {
@@ -205,6 +195,6 @@ func (s State) writeKeyspace(r *report) {
 		if s.Profile.Has(profile.CountsExpiringFields) {
 			line += ",subexpiry=" + number.FormatInt(db.TimedHashes())
 		}
-		r.text("db"+number.FormatInt(i), line)
+		r.Text("db"+number.FormatInt(i), line)
 	}
 }

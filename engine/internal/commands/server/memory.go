@@ -7,6 +7,7 @@ import (
 	"github.com/keyscope/keyscope/engine/internal/keyspace"
 	"github.com/keyscope/keyscope/engine/internal/number"
 	"github.com/keyscope/keyscope/engine/internal/reply"
+	"github.com/keyscope/keyscope/engine/internal/stats"
 	"github.com/keyscope/keyscope/engine/internal/syntax"
 )
 
@@ -49,17 +50,17 @@ func (s State) footprint() footprint {
 
 func percent(part, whole int64) float64 { return float64(part) * 100 / float64(max(1, whole)) }
 
-func (s State) writeMemory(r *report) {
+func (s State) writeMemory(r *stats.Report) {
 	f := s.footprint()
-	r.bytes("used_memory", f.used)
-	r.bytes("used_memory_peak", f.peak)
-	r.text("used_memory_peak_perc", hundredths(percent(f.used, f.peak))+"%")
-	r.number("used_memory_overhead", f.overhead)
-	r.number("used_memory_startup", 0)
-	r.number("used_memory_dataset", f.used-f.overhead)
-	r.text("used_memory_dataset_perc", hundredths(percent(f.used-f.overhead, f.used))+"%")
-	r.bytes("maxmemory", s.Settings.Eviction.Limit)
-	r.text("maxmemory_policy", string(s.Settings.Eviction.Policy))
+	writeBytes(r, "used_memory", f.used)
+	writeBytes(r, "used_memory_peak", f.peak)
+	r.Text("used_memory_peak_perc", hundredths(percent(f.used, f.peak))+"%")
+	r.Number("used_memory_overhead", f.overhead)
+	r.Number("used_memory_startup", 0)
+	r.Number("used_memory_dataset", f.used-f.overhead)
+	r.Text("used_memory_dataset_perc", hundredths(percent(f.used-f.overhead, f.used))+"%")
+	writeBytes(r, "maxmemory", s.Settings.Eviction.Limit)
+	r.Text("maxmemory_policy", string(s.Settings.Eviction.Policy))
 }
 
 func (s State) memoryStats(*command.Call) (reply.Value, error) {

@@ -103,6 +103,9 @@ func (a *addition) run(c *command.Call, key string) (reply.Value, error) {
 		return nil, err
 	}
 	if id, repeated := a.idempotence.recall(c, s, a.fields); repeated {
+		// Redis counts this as a change. What it logs for it lacks an ID, and could not be replayed.
+		c.DB.ChangedQuietly(key)
+		c.Effects = [][]string{}
 		return idReply(id), nil
 	}
 	id, err := a.id.after(s.LastID, c.Now)

@@ -13,6 +13,7 @@ import (
 )
 
 // maxLCSCells bounds the product of the two lengths, which is both the time and the bits of memory needed.
+// It is also where Redis's own table, of four bytes a cell, passes proto-max-bulk-len.
 const maxLCSCells = 1 << 27
 
 const errLCSTooLong reply.Error = "ERR the Keyscope playground limits LCS to strings whose lengths multiply to 134217728"
@@ -78,9 +79,13 @@ func (o lcsOptions) check(args *syntax.Args) error {
 	return nil
 }
 
-func (o lcsOptions) answer(args *syntax.Args, a, b string) (reply.Value, error) {
+func (o lcsOptions) answer(c *command.Call, a, b string) (reply.Value, error) {
+	args := c.Args
 	if err := o.check(args); err != nil {
 		return nil, err
+	}
+	if c.Profile.Has(profile.BoundsLCS) && (len(a)+1)*(len(b)+1) > maxLCSCells {
+		return nil, reply.Error("ERR Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len")
 	}
 	if len(a)*len(b) > maxLCSCells {
 		return nil, errLCSTooLong
@@ -131,7 +136,7 @@ func lcs() command.Spec {
 		if err = cmp.Or(err, c.Args.Err()); err != nil {
 			return nil, err
 		}
-		return options.answer(c.Args, a, b)
+		return options.answer(c, a, b)
 	}
 	g := syntax.New(first, second, options.grammar()).With(syntax.LateErrors).AlsoCheckedBy(options.check)
 	return command.Spec{Name: "LCS", Flags: command.ReadOnly, Since: profile.LCSCommand, Syntax: g, Run: run}
@@ -165,7 +170,7 @@ func stringAlgorithm() command.Spec {
 		if !given {
 			return nil, reply.Error("ERR Please specify two strings: STRINGS or KEYS options are mandatory")
 		}
-		return options.answer(c.Args, a, b)
+		return options.answer(c, a, b)
 	}
 	g := syntax.New(syntax.Flag("LCS"), options.grammar(syntax.OneOf(keys, literals).Lenient())).With(syntax.LateErrors)
 	g = g.AlsoCheckedBy(func(args *syntax.Args) error {

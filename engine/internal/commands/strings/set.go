@@ -17,6 +17,7 @@ import (
 // store writes a key that has been looked up. A deadline of 0 means none.
 func store(c *command.Call, key, text string, deadline int64) {
 	object := c.DB.Put(key, str.New(c.Values, text))
+	backdate(c, object)
 	c.DB.Changed(key, keyspace.String, "set")
 	if deadline != 0 {
 		c.DB.SetDeadline(object, deadline)
@@ -25,8 +26,15 @@ func store(c *command.Call, key, text string, deadline int64) {
 	}
 }
 
+// backdate is for a value that is the command's own argument, and so as old as that. A number gets a new object.
+func backdate(c *command.Call, object *keyspace.Object) {
+	if c.Profile.Has(profile.DatesValuesFromArguments) && object.Value.Encoding() != "int" {
+		object.Accessed = c.Now - c.Client.Transaction.Waited
+	}
+}
+
 func storeKeepingDeadline(c *command.Call, key, text string) {
-	c.DB.Replace(key, str.New(c.Values, text))
+	backdate(c, c.DB.Replace(key, str.New(c.Values, text)))
 	c.DB.Changed(key, keyspace.String, "set")
 }
 
@@ -72,6 +80,9 @@ func set(p *profile.Profile) command.Spec {
 		}
 		if holds, err := compared.holds(c.Args, object); !holds {
 			return skipped, err
+		}
+		if wantsOld {
+			c.DB.Lend(name)
 		}
 		switch {
 		case keepTTL.Given(c.Args):
@@ -136,6 +147,7 @@ func getSet() command.Spec {
 		if err != nil {
 			return nil, err
 		}
+		c.DB.Lend(key.Get(c.Args))
 		store(c, key.Get(c.Args), text.Get(c.Args), 0)
 		c.PropagateAs("SET", key.Get(c.Args), text.Get(c.Args))
 		return contents(old), nil
@@ -183,7 +195,10 @@ func multiSet(p *profile.Profile, name string, onlyIfAllAbsent bool) command.Spe
 			return reply.Int(0), nil
 		}
 		for i, key := range names {
-			c.DB.Find(key)
+			// Later versions do not look again for a key that they have found absent, even if it comes twice.
+			if !onlyIfAllAbsent || !c.Profile.Has(profile.InheritsLastUse) {
+				c.DB.Find(key)
+			}
 			store(c, key, texts.At(c.Args, i), 0)
 		}
 		if c.CountChanges(len(names)); onlyIfAllAbsent {

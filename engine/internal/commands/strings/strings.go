@@ -101,7 +101,7 @@ func appendTo() command.Spec {
 			return nil, err
 		case s == nil:
 			s = str.New(c.Values, text)
-			c.DB.Put(name, s)
+			backdate(c, c.DB.Put(name, s))
 		case s.Len()+len(text) > str.MaxLength:
 			return nil, errTooLong
 		default:

@@ -50,7 +50,8 @@ func exec(clients *client.Registry, space *keyspace.Keyspace, runner Runner) com
 		clients.Unwatch(c.Client)
 		// Each reply is sent as it is made, since HELLO can change the protocol on the way.
 		clients.Send(c.Client, reply.ArrayHead(len(transaction.Queued)))
-		for _, argv := range transaction.Queued {
+		for i, argv := range transaction.Queued {
+			c.Client.Transaction.Waited = c.Now - transaction.QueuedAt[i]
 			clients.Send(c.Client, runner.RunQueued(c.Client, argv))
 		}
 		return reply.Sequence{}, nil

@@ -2,6 +2,7 @@ package listpack
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/keyscope/keyscope/engine/internal/encoding/packed"
 	"github.com/keyscope/keyscope/engine/internal/number"
@@ -26,7 +27,6 @@ type shape struct {
 }
 
 func (s shape) body() int { return s.encoding + s.data }
-func (s shape) size() int { return s.body() + backlenSize(s.body()) }
 
 func isShortText(tag byte) bool { return tag >= tagText6 && tag < tagInt13 }
 
@@ -92,34 +92,44 @@ func appendInteger(out []byte, n int64) []byte {
 	return packed.AppendInt(append(out, tagInt16+byte(choice)), n, wideIntegers[choice].data)
 }
 
-// backlenSize follows Redis, which from two bytes on widens one value earlier than it must.
-func backlenSize(body int) int {
+// Style is how a version writes a backlen. Either is read.
+type Style bool
+
+const (
+	// Padded takes a further byte for the greatest length that would fit in two, three or four.
+	Padded Style = false
+	// Tight never does.
+	Tight Style = true
+)
+
+func (style Style) backlenSize(body int) int {
 	if body < 1<<7 {
 		return 1
 	}
-	size := 2
-	for size < 5 && body >= 1<<(7*size)-1 {
-		size++
+	if style == Padded {
+		body++
 	}
-	return size
+	return (bits.Len(uint(body)) + 6) / 7
 }
 
-func appendBacklen(out []byte, body int) []byte {
+// styleOf tells them apart by a backlen's first byte, which only padding makes zero.
+func styleOf(first byte) Style { return first != 0 }
+
+func (style Style) appendBacklen(out []byte, body int) []byte {
 	var more byte
-	for group := backlenSize(body) - 1; group >= 0; group-- {
+	for group := style.backlenSize(body) - 1; group >= 0; group-- {
 		out = append(out, more|byte(body>>(7*group))&0x7f)
 		more = 0x80
 	}
 	return out
 }
 
-func readBacklen(before []byte) int {
-	body := 0
-	for group := 0; ; group++ {
-		c := before[len(before)-1-group]
-		body |= int(c&0x7f) << (7 * group)
-		if c < 0x80 {
-			return body
+func readBacklen(before []byte) (body, size int) {
+	for {
+		c := before[len(before)-1-size]
+		body |= int(c&0x7f) << (7 * size)
+		if size++; c < 0x80 {
+			return body, size
 		}
 	}
 }

@@ -16,6 +16,7 @@
 package listpack
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"github.com/keyscope/keyscope/engine/internal/encoding/packed"
@@ -30,15 +31,18 @@ const (
 )
 
 // Listpack implements packed.Pack.
-type Listpack struct{ packed.Buffer }
+type Listpack struct {
+	packed.Buffer
+	style Style
+}
 
 // New makes an empty listpack.
-func New(recorder *trace.Recorder) packed.Pack {
-	return &Listpack{packed.Buffer{Data: []byte{headerSize + 1, 0, 0, 0, 0, 0, packed.End}, Trace: recorder}}
+func (style Style) New(recorder *trace.Recorder) packed.Pack {
+	return &Listpack{packed.Buffer{Data: []byte{headerSize + 1, 0, 0, 0, 0, 0, packed.End}, Trace: recorder}, style}
 }
 
 // Load adopts data if it is a well-formed listpack.
-func Load(recorder *trace.Recorder, data []byte) (packed.Pack, bool) {
+func (style Style) Load(recorder *trace.Recorder, data []byte) (packed.Pack, bool) {
 	end := len(data) - 1
 	if end < headerSize || int(binary.LittleEndian.Uint32(data)) != len(data) || data[end] != packed.End {
 		return nil, false
@@ -46,13 +50,16 @@ func Load(recorder *trace.Recorder, data []byte) (packed.Pack, bool) {
 	count := 0
 	for at := headerSize; at < end; count++ {
 		shape := shapeAt(data[at:end])
-		next := at + shape.size()
-		if shape.name == "" || next > end || string(data[at+shape.body():next]) != string(appendBacklen(nil, shape.body())) {
+		if at += shape.body(); shape.name == "" || at >= end {
 			return nil, false
 		}
-		at = next
+		backlen := styleOf(data[at]).appendBacklen(nil, shape.body())
+		if !bytes.HasPrefix(data[at:end], backlen) {
+			return nil, false
+		}
+		at += len(backlen)
 	}
-	return &Listpack{packed.Buffer{Data: data, Count: count, Trace: recorder}}, packed.CountAgrees(data[countOffset:], count)
+	return &Listpack{packed.Buffer{Data: data, Count: count, Trace: recorder}, style}, packed.CountAgrees(data[countOffset:], count)
 }
 
 // Kind is "listpack".
@@ -72,8 +79,8 @@ func (l *Listpack) Prev(at int) int {
 	if at == headerSize {
 		return packed.None
 	}
-	body := readBacklen(l.Data[:at])
-	return at - body - backlenSize(body)
+	body, size := readBacklen(l.Data[:at])
+	return at - body - size
 }
 
 // Get decodes an entry.
@@ -121,7 +128,9 @@ func (l *Listpack) Delete(at, count int) int {
 }
 
 // Clone returns an independent copy.
-func (l *Listpack) Clone(recorder *trace.Recorder) packed.Pack { return &Listpack{l.Copy(recorder)} }
+func (l *Listpack) Clone(recorder *trace.Recorder) packed.Pack {
+	return &Listpack{l.Copy(recorder), l.style}
+}
 
 // HeaderSpans annotates the header.
 func (l *Listpack) HeaderSpans() []layout.Field {
@@ -131,7 +140,7 @@ func (l *Listpack) HeaderSpans() []layout.Field {
 // EntrySpans annotates an entry.
 func (l *Listpack) EntrySpans(at int) []layout.Field {
 	s := shapeAt(l.Data[at:])
-	backlen := layout.Number("backlen", s.body()).Over(l.Data, at+s.body(), backlenSize(s.body()))
+	backlen := layout.Number("backlen", s.body()).Over(l.Data, at+s.body(), l.sizeAt(at)-s.body())
 	return append(packed.BodySpans(l, at, s.name, at, s.encoding, s.data), backlen)
 }
 
@@ -140,11 +149,12 @@ func (l *Listpack) sizeAt(at int) int {
 	if tag := l.Data[at]; isShortText(tag) {
 		return int(tag-tagText6) + 2
 	}
-	return shapeAt(l.Data[at:]).size()
+	body := shapeAt(l.Data[at:]).body()
+	return body + styleOf(l.Data[at+body]).backlenSize(body)
 }
 
 func (l *Listpack) put(at, removed int, text string) {
 	var scratch [96]byte
 	entry := appendBody(scratch[:0], text)
-	l.Splice(at, removed, appendBacklen(entry, len(entry)))
+	l.Splice(at, removed, l.style.appendBacklen(entry, len(entry)))
 }

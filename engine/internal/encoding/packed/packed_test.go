@@ -21,8 +21,9 @@ var formats = map[string]struct {
 	create packed.Maker
 	load   func(*trace.Recorder, []byte) (packed.Pack, bool)
 }{
-	"listpack": {listpack.New, listpack.Load},
-	"ziplist":  {ziplist.New, ziplist.Load},
+	"listpack":       {listpack.Padded.New, listpack.Padded.Load},
+	"tight listpack": {listpack.Tight.New, listpack.Tight.Load},
+	"ziplist":        {ziplist.New, ziplist.Load},
 }
 
 func TestPacksBehaveAsASlice(t *testing.T) {

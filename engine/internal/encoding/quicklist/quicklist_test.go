@@ -23,7 +23,7 @@ func TestAgreesWithASliceAndCompressesOnlyInnerNodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		depth, threshold := rapid.Int64Range(0, 2).Draw(t, "depth"), int64(200)
 		env := &Env{
-			Memory: &memory.Model{}, Trace: &trace.Recorder{}, NewPack: listpack.New, Overhead: func(int) int { return 8 },
+			Memory: &memory.Model{}, Trace: &trace.Recorder{}, NewPack: listpack.Padded.New, Overhead: func(int) int { return 8 },
 			PlainNodes: true, Depth: &depth, PlainThreshold: &threshold,
 		}
 		l, model := New(env, Fill(rapid.IntRange(1, 4).Draw(t, "fill"))), rapid.SliceOfN(item, 1, 30).Draw(t, "items")

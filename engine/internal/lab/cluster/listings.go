@@ -10,13 +10,14 @@ import (
 	"github.com/keyscope/keyscope/engine/internal/number"
 	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/reply"
+	"github.com/keyscope/keyscope/engine/internal/stats"
 )
 
 // busOffset is how far above its port a node's bus listens.
 const busOffset = 10_000
 
 func (v *View) info([]string) (reply.Value, error) {
-	var r node.Report
+	var r stats.Report
 	voters, _ := v.size()
 	r.Text("cluster_state", node.Either(v.Up, "ok", "fail"))
 	r.Count("cluster_slots_assigned", v.countSlots(func(Peer) bool { return true }))

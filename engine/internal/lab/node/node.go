@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/keyscope/keyscope/engine/internal/lab/network"
-	"github.com/keyscope/keyscope/engine/internal/number"
 	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/random"
 )
@@ -106,21 +105,6 @@ func (n *Node) Note(kind string, peer network.Port, figure int64) {
 
 // Every tells whether a timer with a period fires at this tick. Nodes are out of step, as real ones are.
 func (n *Node) Every(period int64) bool { return (n.Active+int64(n.Port)*3*Tick)%period == 0 }
-
-// Report builds the lines of INFO and its kin.
-type Report struct{ strings.Builder }
-
-// Text adds a line.
-func (r *Report) Text(name, text string) { r.WriteString(name + ":" + text + "\r\n") }
-
-// Number adds a line.
-func (r *Report) Number(name string, n int64) { r.Text(name, number.FormatInt(n)) }
-
-// Count adds a line.
-func (r *Report) Count(name string, n int) { r.Number(name, int64(n)) }
-
-// Flag adds a line with 1 or 0.
-func (r *Report) Flag(name string, set bool) { r.Text(name, Either(set, "1", "0")) }
 
 // Either picks the word for a condition.
 func Either(condition bool, yes, no string) string {

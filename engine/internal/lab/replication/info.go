@@ -9,6 +9,7 @@ import (
 	"github.com/keyscope/keyscope/engine/internal/number"
 	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/reply"
+	"github.com/keyscope/keyscope/engine/internal/stats"
 )
 
 func (s *State) role() reply.Value {
@@ -31,7 +32,7 @@ func (s *State) role() reply.Value {
 }
 
 func (s *State) info() string {
-	var r node.Report
+	var r stats.Report
 	if s.Master == nil {
 		r.Text("role", "master")
 	} else {
@@ -61,7 +62,7 @@ func (s *State) info() string {
 	return r.String()
 }
 
-func (s *State) reportMaster(r *node.Report) {
+func (s *State) reportMaster(r *stats.Report) {
 	m, status, silence := s.Master, "down", int64(-1)
 	if m.Connected {
 		status, silence = "up", (s.Active-m.heardAt)/node.Second
@@ -87,7 +88,7 @@ func (s *State) reportMaster(r *node.Report) {
 }
 
 func (s *State) stats() string {
-	var r node.Report
+	var r stats.Report
 	r.Number("sync_full", s.fullSyncs)
 	r.Number("sync_partial_ok", s.continued)
 	r.Number("sync_partial_err", s.notResumed)

@@ -9,6 +9,7 @@ import (
 	"github.com/keyscope/keyscope/engine/internal/lab/node"
 	"github.com/keyscope/keyscope/engine/internal/number"
 	"github.com/keyscope/keyscope/engine/internal/reply"
+	"github.com/keyscope/keyscope/engine/internal/stats"
 )
 
 // Knows tells whether a sentinel has a command. It keeps no data.
@@ -133,7 +134,7 @@ func (s *Sentinel) Status() string {
 }
 
 func (s *Sentinel) summary() string {
-	var r node.Report
+	var r stats.Report
 	r.Count("sentinel_masters", 1)
 	r.Count("sentinel_tilt", 0)
 	r.Text("master0", "name="+Name+",status="+s.Status()+",address="+s.Master.Port.Address()+

@@ -44,6 +44,8 @@ type catalog struct {
 	shared map[string]bool
 	// admin is the administrative commands that must not get random arguments.
 	admin map[string]bool
+	// movable is the commands whose keys are at no fixed position.
+	movable map[string]bool
 	// skipped says why each command that is left out is.
 	skipped map[string]string
 	rules   map[string]rule
@@ -59,7 +61,8 @@ func loadCatalog(p *profile.Profile, real *realServer, wanted []string) (*catalo
 	}
 	c := &catalog{
 		groups: groups(p), specs: map[string][]*spec{}, known: map[string]bool{}, skipped: map[string]string{},
-		shared: map[string]bool{}, admin: map[string]bool{}, rules: map[string]rule{}, formats: commonFormats(),
+		shared: map[string]bool{}, admin: map[string]bool{}, movable: map[string]bool{},
+		rules: map[string]rule{}, formats: commonFormats(),
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.groups)) {
 		maps.Copy(c.rules, c.groups[name].rules)
@@ -74,8 +77,9 @@ func loadCatalog(p *profile.Profile, real *realServer, wanted []string) (*catalo
 		c.known[s.Name] = flags[container] != nil || s.Name == "QUIT"
 		c.shared[s.Name], c.shared[container] = c.known[s.Name], c.known[s.Name]
 		r := c.rules[s.Name]
-		isAdmin := slices.Contains(flags[container], "admin") || slices.Contains(flags[s.Name], "admin")
-		c.admin[s.Name] = isAdmin && !r.harmless && !c.rules[container].harmless && !strings.HasSuffix(s.Name, " HELP")
+		own := slices.Concat(flags[container], flags[s.Name])
+		c.movable[s.Name] = slices.Contains(own, "movablekeys")
+		c.admin[s.Name] = slices.Contains(own, "admin") && !r.harmless && !c.rules[container].harmless && !strings.HasSuffix(s.Name, " HELP")
 		switch {
 		case wanted != nil && !slices.Contains(wanted, s.Group):
 		case !c.known[s.Name]:

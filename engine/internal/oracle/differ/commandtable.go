@@ -23,15 +23,14 @@ func (s *source) keysQuestion() []string {
 	return append([]string{"COMMAND", "GETKEYS"}, s.commandOf(s.pick(s.catalog.names...)).argv...)
 }
 
-// hidesKeys finds a line with a mistake, among whose options real Redis looks for keys all the same.
-func hidesKeys(x *exchange) bool {
-	argv := x.argv[2:]
-	if !slices.ContainsFunc([]string{"STORE", "STOREDIST", "STREAMS"}, func(word string) bool { return hasWord(argv, word) }) {
+// hidesKeys finds a line with a mistake and with keys at no fixed position, which real Redis guesses at.
+func (p *pair) hidesKeys(argv []string) bool {
+	if !p.catalog.movable[p.catalog.nameOf(argv)] {
 		return false
 	}
-	var verdict struct{ Error string }
-	x.check(query(x.engine, "validate", &verdict, argv...))
-	return verdict.Error != ""
+	var verdict struct{ Valid bool }
+	p.check(query(p.engine, "validate", &verdict, argv...))
+	return !verdict.Valid
 }
 
 // shared drops the items, in groups of a size, that begin with the name of a command which only one side has.

@@ -19,6 +19,11 @@ func TestGeneratedCommandsMatchRealRedis(t *testing.T) {
 			if len(r.findings) > 0 || r.successRate() < 0.6 {
 				t.Error(r)
 			}
+			for name, reason := range r.catalog.skipped {
+				if !strings.HasPrefix(name, "TS.") && !strings.HasPrefix(name, "BF.") {
+					t.Errorf("%s is never generated: %s", name, reason)
+				}
+			}
 		})
 	}
 }

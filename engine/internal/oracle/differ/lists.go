@@ -14,6 +14,13 @@ func listsGroup() group {
 	}
 }
 
+// walkList reads a whole list and then asks again. A middle node that LINSERT has made worth compressing is compressed
+// by real Redis only when a command next walks over it.
+func (k stored) walkList(again ...[]string) []*exchange {
+	k.report.tolerated["a list before it is walked"]++
+	return k.ask(k.db, append([][]string{{"LRANGE", k.key, "0", "-1"}}, again...)...)[1:]
+}
+
 // compressesOtherNodes knows that Redis 6.2.6 loses track of which nodes of a list should be compressed,
 // after a read or a merge. The items, the number of nodes and their uncompressed size must still agree.
 func (k stored) compressesOtherNodes() bool {

@@ -119,7 +119,7 @@ func (l *logState) essence(lines [][]string) (kept [][]string) {
 		case "SELECT":
 			l.db = argv[1]
 			continue
-		case "MULTI", "EXEC", "SCRIPT", "XIDMPRECORD":
+		case "MULTI", "EXEC", "XIDMPRECORD":
 			continue
 		case "UNLINK":
 			argv = append([]string{"DEL"}, argv[1:]...)
@@ -142,10 +142,14 @@ func withoutOptions(argv []string, values map[string]int) (kept []string) {
 	return kept
 }
 
-// logsAlike allows for the members that SPOP picks, and for writes that real Redis leaves out of its log.
+// logsAlike allows for the members that SPOP picks, for a repeated XADD, and for writes that real Redis leaves out of its log.
 func (p *pair) logsAlike(ours, real [][]string) bool {
 	if p.latest.argv != nil && p.catalog.nameOf(p.latest.argv) == "SPOP" {
 		return slices.EqualFunc(ours, real, func(a, b []string) bool { return len(a) == len(b) && a[1] == b[1] })
+	}
+	if len(ours) == 0 && len(real) == 1 && real[0][1] == "XADD" && (hasWord(p.latest.argv, "IDMP") || hasWord(p.latest.argv, "IDMPAUTO")) {
+		p.logsDiverged = true
+		return true
 	}
 	logged := slices.DeleteFunc(slices.Clone(ours), func(argv []string) bool {
 		isMissed := !slices.ContainsFunc(real, func(other []string) bool { return slices.Equal(argv, other) })

@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/keyscope/keyscope/engine"
+	"github.com/keyscope/keyscope/engine/internal/keyspace"
 	"github.com/keyscope/keyscope/engine/internal/oracle/resp"
+	"github.com/keyscope/keyscope/engine/internal/profile"
 )
 
 // startTime is when every episode begins, in Unix milliseconds.
@@ -116,6 +118,7 @@ func (p *pair) play(s step) (own *exchange, sent bool) {
 		return nil, false
 	default:
 		sender.latest, sender.waiting = s.argv, true
+		sender.mayTrack = sender.mayTrack || p.catalog.nameOf(s.argv) == "CLIENT TRACKING"
 		if p.send(sender, s.argv); p.catalog.ruleFor(s.argv).unlogged {
 			p.replica.do(p.engine.Now(), p.status(s.client).DB, s.argv...)
 		}
@@ -147,15 +150,23 @@ func (p *pair) passesOver(s step) bool {
 	if p.sessions[s.client].muted && (r.alone || hasWord(s.argv[:1], "MULTI")) && p.catalog.nameOf(s.argv) != "CLIENT REPLY" {
 		return true
 	}
+	if p.sessions[s.client].mayTrack && p.hidesKeys(s.argv) {
+		return true
+	}
 	return r.unless != nil && r.unless(&exchange{pair: p, client: s.client, argv: s.argv})
 }
 
 func (p *pair) sleep(milliseconds int64) {
 	until := p.engine.Now() + milliseconds
 	for due, ok := p.engine.NextDue(); ok && due <= until && p.found == nil; due, ok = p.engine.NextDue() {
+		// Redis 6.2 dates its answer by what its timer last read.
+		if p.engine.AdvanceTo(due); p.profile.Has(profile.CountsWaitsAtOnce) {
+			p.setRealClock()
+		}
 		// Real Redis ends a wait just after its deadline, not on it, which only a held clock can show.
-		p.engine.AdvanceTo(due + 1)
-		p.setRealClock()
+		until = max(until, due+1)
+		p.check(p.real.setClock(due + 1))
+		p.catchUp()
 	}
 	p.engine.AdvanceTo(until)
 	p.setRealClock()
@@ -163,10 +174,9 @@ func (p *pair) sleep(milliseconds int64) {
 
 // setRealClock returns once the timer of real Redis has read the engine's time, since idle times go by what it last read.
 func (p *pair) setRealClock() {
-	const lruClockRange = 1 << 24
 	p.check(p.real.setClock(p.engine.Now()))
 	p.catchUp()
-	p.awaitInfo("server", fmt.Sprint("lru_clock:", p.engine.Now()/1000%lruClockRange))
+	p.awaitInfo("server", fmt.Sprint("lru_clock:", p.engine.Now()/1000%keyspace.LRUClockRange))
 }
 
 // awaitInfo returns once real Redis reports all of some lines.

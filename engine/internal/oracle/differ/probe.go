@@ -10,15 +10,18 @@ import (
 
 	"github.com/keyscope/keyscope/engine"
 	"github.com/keyscope/keyscope/engine/internal/oracle/resp"
+	"github.com/keyscope/keyscope/engine/internal/profile"
 )
 
 // probe compares how each side stores a key.
 func (p *pair) probe(at place) {
 	usage := []string{"MEMORY", "USAGE", at.key, "SAMPLES", "0"}
 	answers := p.ask(at.db,
-		[]string{"OBJECT", "ENCODING", at.key}, []string{"TYPE", at.key}, []string{"PTTL", at.key}, usage, []string{"DUMP", at.key})
+		[]string{"OBJECT", "ENCODING", at.key}, []string{"TYPE", at.key}, []string{"PTTL", at.key}, []string{"OBJECT", "IDLETIME", at.key},
+		usage, []string{"DUMP", at.key},
+	)
 	k := stored{pair: p, place: at, encoding: answers[0].real.Text, typeName: answers[1].real.Text}
-	for _, x := range answers[:3] {
+	for _, x := range answers[:4] {
 		if !same(x.ours, x.real) {
 			p.differ(x)
 		}
@@ -26,13 +29,16 @@ func (p *pair) probe(at place) {
 	if k.encoding != "" {
 		p.report.encodings[k.typeName+" "+k.encoding]++
 	}
+	if k.encoding == "quicklist" && p.profile.Has(profile.Listpacks) && !(same(answers[4].ours, answers[4].real) && same(answers[5].ours, answers[5].real)) {
+		copy(answers[4:], k.walkList(usage, answers[5].argv))
+	}
 	if k.encoding == "hashtable" && !slices.Contains(p.tables, at.key) {
 		p.tables = append(p.tables, at.key)
 	}
-	if x := answers[3]; !same(x.ours, x.real) && !k.usageAlike(x) {
+	if x := answers[4]; !same(x.ours, x.real) && !k.usageAlike(x) {
 		p.differ(x)
 	}
-	if x := answers[4]; !same(x.ours, x.real) && !k.dumpAlike(x) {
+	if x := answers[5]; !same(x.ours, x.real) && !k.dumpAlike(x) {
 		p.differ(x)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/syntax"
 )
 
@@ -26,7 +27,7 @@ func serverGroup() group {
 			"ROLE": {harmless: true}, "MONITOR": {harmless: true, listens: true, rare: true},
 			"COMMAND COUNT": {alone: true, alike: countsShared}, "COMMAND LIST": {alike: listsShared},
 			"COMMAND INFO": {alike: describesShared}, "COMMAND DOCS": {alike: documentsShared},
-			"COMMAND GETKEYS": {line: (*source).keysQuestion, intact: true, unless: hidesKeys},
+			"COMMAND GETKEYS": {line: (*source).keysQuestion, intact: true, unless: func(x *exchange) bool { return x.hidesKeys(x.argv[2:]) }},
 			"CONFIG GET":      exactly("CONFIG GET", setting),
 			"CONFIG SET":      {line: exactly("CONFIG SET", setting, value).line, unlogged: true},
 			"CONFIG REWRITE":  {harmless: true, refused: "there is no configuration file"}, "CONFIG RESETSTAT": {harmless: true, rare: true, alone: true},
@@ -35,13 +36,15 @@ func serverGroup() group {
 	}
 }
 
-// wakesInTableOrder finds waits that SWAPDB could end in more than one way: several clients, or one with several keys.
+// wakesInTableOrder finds waits that SWAPDB could end in more than one way: several clients or, where a command is not
+// retried as a whole, one with several keys.
 func wakesInTableOrder(x *exchange) bool {
-	arguments := 0
+	waiters, mayNameSeveral := 0, false
 	for _, s := range x.sessions {
 		if s.waiting {
-			arguments += len(s.latest)
+			waiters++
+			mayNameSeveral = len(s.latest) > len([]string{"BLPOP", "key", "timeout"})
 		}
 	}
-	return arguments > len([]string{"BLPOP", "key", "timeout"})
+	return waiters > 1 || (mayNameSeveral && !x.profile.Has(profile.RetriesEveryKey))
 }

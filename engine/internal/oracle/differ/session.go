@@ -20,6 +20,8 @@ type session struct {
 	waiting, closed, queueing bool
 	// muted means that the last command ended without a reply, as after CLIENT REPLY OFF.
 	muted bool
+	// mayTrack means that it has sent CLIENT TRACKING.
+	mayTrack bool
 	// queued is the commands of an open transaction.
 	queued [][]string
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -22,10 +23,19 @@ func stringsGroup(p *profile.Profile) group {
 			return []string{"SET", s.key(), s.pick(s.integer(), s.integer(), s.element())}
 		},
 		rules: map[string]rule{
-			"SET":      {avoid: answersTwice},
-			"SETRANGE": {avoid: func(argv []string) bool { return hasInteger(argv, isFar) }},
+			"STRALGO LCS": {alone: true, unless: comparesLongStrings},
+			"SET":         {avoid: answersTwice},
+			"SETRANGE":    {avoid: func(argv []string) bool { return hasInteger(argv, isFar) }},
 		},
 	}
+}
+
+// comparesLongStrings finds two keys or strings that may be past the engine's limit, which Redis 6.2 does not have.
+func comparesLongStrings(x *exchange) bool {
+	const longestSquare = 11_585
+	return slices.ContainsFunc(x.argv, func(text string) bool {
+		return len(text) > longestSquare || (hasWord(x.argv, "KEYS") && integer(x.look("STRLEN", text).real) > longestSquare)
+	})
 }
 
 // answersTwice knows that real Redis sends both the old value and an error for SET with GET and a malformed digest.

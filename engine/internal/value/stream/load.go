@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 
-	"github.com/keyscope/keyscope/engine/internal/encoding/listpack"
 	"github.com/keyscope/keyscope/engine/internal/encoding/packed"
 )
 
@@ -17,7 +16,7 @@ func (s *Stream) Packs() iter.Seq2[ID, []byte] {
 
 // AppendPack adopts a listpack as the last node, if it is well formed and its IDs follow those so far.
 func (s *Stream) AppendPack(master ID, data []byte) bool {
-	pack, ok := listpack.Load(s.env.Trace, data)
+	pack, ok := s.env.Listpacks.Load(s.env.Trace, data)
 	if tail := s.tail(); !ok || (tail != nil && !tail.lastID().Less(master)) {
 		return false
 	}

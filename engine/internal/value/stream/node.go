@@ -3,7 +3,6 @@ package stream
 import (
 	"iter"
 
-	"github.com/keyscope/keyscope/engine/internal/encoding/listpack"
 	"github.com/keyscope/keyscope/engine/internal/encoding/packed"
 	"github.com/keyscope/keyscope/engine/internal/memory"
 	"github.com/keyscope/keyscope/engine/internal/number"
@@ -46,7 +45,7 @@ func newNode(env *value.Env, master ID, fields []string) *node {
 	if limit := env.Limits.StreamNodeBytes; limit > 0 {
 		reserved = min(reserved, limit)
 	}
-	n := &node{master: master, pack: listpack.New(env.Trace), allocation: memory.Class(int(reserved))}
+	n := &node{master: master, pack: env.Listpacks.New(env.Trace), allocation: memory.Class(int(reserved))}
 	packed.Append(n.pack, "0", "0", number.FormatInt(len(fields)/2))
 	for i := 0; i < len(fields); i += 2 {
 		packed.Append(n.pack, fields[i])
