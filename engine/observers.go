@@ -35,7 +35,9 @@ func (e *Engine) record(call *command.Call, answer reply.Value, err error) {
 		_, passesOnError := answer.(reply.Error)
 		e.stats.CountCall(listed, took, (err != nil && !waits) || passesOnError)
 	}
-	if ends && e.config.SlowLog.Logs(took) && !call.Command.Flags.Has(command.SkipSlowLog) {
+	// Where waiters are served aside, a reader whose group has gone is turned away before that.
+	turnedAway := call.ServedAside() && err != nil && call.Command.Group == "stream"
+	if ends && !turnedAway && e.config.SlowLog.Logs(took) && !call.Command.Flags.Has(command.SkipSlowLog) {
 		e.stats.SlowLog.Add(e.slowEntry(call, took), e.config.SlowLog)
 		e.stats.Of(listed).CountSlow(took)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/keyscope/keyscope/engine/internal/edition"
 	"github.com/keyscope/keyscope/engine/internal/keyspace"
 	"github.com/keyscope/keyscope/engine/internal/persist"
+	"github.com/keyscope/keyscope/engine/internal/profile"
 	"github.com/keyscope/keyscope/engine/internal/rdb"
 	"github.com/keyscope/keyscope/engine/internal/script"
 )
@@ -31,6 +32,9 @@ func (e *Engine) nextDiskTick() int64 {
 func (e *Engine) logWrite(write Write) {
 	if e.storage.InUse {
 		e.disk().Append(write.DB, write.Argv)
+	}
+	if e.config.Persistence.AppendOnly && e.profile.Has(profile.WaitsForFsync) {
+		e.stats.Offset++
 	}
 }
 

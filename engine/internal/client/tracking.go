@@ -92,7 +92,7 @@ func (r *Registry) Invalidate(key string, cause Cause) {
 		delete(t.keys, key)
 		switch {
 		case !cached:
-		case t.NoLoop && own && !(t.Broadcast && cause.Indirect):
+		case t.NoLoop && own && (!t.Broadcast || !cause.Indirect):
 			// A broadcast goes by who changed the key last.
 			t.stale = slices.DeleteFunc(t.stale, func(other string) bool { return other == key })
 		case t.Broadcast:

@@ -66,18 +66,34 @@ func (db *DB) LastUse(o *Object) int64 {
 	return db.space.unusedSince
 }
 
-// SetLastUse takes Unix milliseconds.
-func (db *DB) SetLastUse(o *Object, when int64) {
+func (db *DB) setLastUse(o *Object, when int64) {
 	o.Accessed = when
 	if n, shared := o.sharedInteger(); shared {
 		db.space.sharedUse[n] = when
 	}
 }
 
+// SetIdle makes a key as idle as RESTORE or a file says, as far as the clock in its object can show that.
+func (db *DB) SetIdle(o *Object, seconds int64) {
+	const greatest = LRUClockRange - 1
+	clock := db.space.Now / 1000 % LRUClockRange
+	// Redis goes by way of milliseconds, which can overflow.
+	stamp := clock - seconds*1000/1000
+	if stamp < 0 && db.space.env.CapsIdleTime {
+		stamp = (clock + greatest/2) % greatest
+	} else if stamp < 0 {
+		stamp += greatest
+	}
+	if stamp &= greatest; stamp > clock {
+		stamp -= greatest
+	}
+	db.setLastUse(o, db.space.Now-(clock-stamp)*1000)
+}
+
 // passOnLastUse gives a key's new value the time of its old one, in versions that do.
 func (db *DB) passOnLastUse(o *Object) {
 	if db.space.env.InheritsLastUse {
-		db.SetLastUse(o, o.Accessed)
+		db.setLastUse(o, o.Accessed)
 	}
 }
 
@@ -93,7 +109,7 @@ func (db *DB) Frequency(o *Object) int {
 // Policy is the eviction policy in force.
 func (db *DB) Policy() Policy { return db.space.Eviction.Policy }
 
-// use records that a command asked for a key. Asking twice in one command counts once.
+// use records that a command asked for a key. For an LFU counter, asking twice in one command counts once.
 func (db *DB) use(o *Object) {
 	k := db.space
 	if k.NoTouch || k.Eviction.Policy.ranksBy("lrm") {
@@ -108,7 +124,7 @@ func (db *DB) use(o *Object) {
 		o.Counter = uint8(counter)
 	}
 	o.used = true
-	db.SetLastUse(o, k.Now)
+	db.setLastUse(o, k.Now)
 }
 
 // candidate is a sampled key. It may have gone, or been used, by the time its turn comes.

@@ -1,5 +1,9 @@
 package keyspace
 
+import (
+	"maps"
+)
+
 // Staging returns empty databases that nobody hears of, for a file to be loaded into before it replaces anything.
 func (k *Keyspace) Staging() *Keyspace {
 	staging := New(k.env, k.Now)
@@ -22,6 +26,7 @@ func (k *Keyspace) Adopt(other *Keyspace) {
 	k.Settle()
 	other.Settle()
 	k.Writes++
+	maps.Copy(k.sharedUse, other.sharedUse)
 	for i, db := range k.dbs {
 		k.OnReplace(db, other.dbs[i])
 		*db = *other.dbs[i]

@@ -134,7 +134,7 @@ func (c *Contents) add(db *keyspace.DB, key rdb.Key, keepExpired bool) {
 	if key.HasFrequency && db.Policy().CountsFrequency() {
 		object.Counter = key.Frequency
 	} else if key.HasIdle && !db.Policy().CountsFrequency() {
-		object.Accessed = now - min(key.Idle, now/1000)*1000
+		db.SetIdle(object, key.Idle)
 	}
 	c.Space.Settle()
 }

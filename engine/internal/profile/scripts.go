@@ -14,6 +14,8 @@ const (
 	ReseedsEachScript = redis62
 	// ForgetsEvalScripts keeps only the 500 scripts that EVAL used last, apart from those of SCRIPT LOAD.
 	ForgetsEvalScripts = since74
+	// LogsScriptCache propagates SCRIPT LOAD and SCRIPT FLUSH, since replicas keep scripts too.
+	LogsScriptCache = redis62
 )
 
 // Errors of Lua.

@@ -22,6 +22,10 @@ const (
 	QueueingNeedsMemory = redis62
 	// ForgivesExpiredWatch lets a key that had already expired when it was watched be removed.
 	ForgivesExpiredWatch = since74
+	// TracksDeclaredKeys tracks the keys that a script was given, not those that it reads.
+	TracksDeclaredKeys = redis62
+	// DropsQueueOfBrokenWatch keeps no more commands for a transaction whose watch is broken, as for one that is doomed.
+	DropsQueueOfBrokenWatch = since74
 )
 
 // Connections and introspection.
@@ -44,36 +48,38 @@ const (
 	ChecksSlowLogCount = since74
 	// EchoesSettingName answers CONFIG GET of a plain name in the case that it was asked in.
 	EchoesSettingName = since74
-	// CountsWaitsAtOnce counts a blocking command when it begins to wait, not when it ends.
-	CountsWaitsAtOnce = redis62
-	// TracksDeclaredKeys tracks the keys that a script was given, not those that it reads.
-	TracksDeclaredKeys = redis62
 	// ChecksKilledID refuses an ID below 1 in CLIENT KILL.
 	ChecksKilledID = since74
+	// ListsDestinationLast puts the destination of ZUNIONSTORE and its kin after the sources in COMMAND GETKEYS.
+	ListsDestinationLast = redis62
+	// ListsMergeSourcesAsRequired makes COMMAND GETKEYS refuse a PFMERGE that has only its destination.
+	ListsMergeSourcesAsRequired = redis74
+)
+
+// The counters of INFO.
+const (
+	// CountsWaitsAtOnce counts a blocking command when it begins to wait, not when it ends.
+	CountsWaitsAtOnce = redis62
 	// CountsSlowCalls adds each command's entries in the slow log to INFO commandstats.
 	CountsSlowCalls = redis88
 	// CountsPastDeadlines counts a key as expired when a command stores it with a deadline that has passed.
 	CountsPastDeadlines = redis88
-	// LogsScriptCache propagates SCRIPT LOAD and SCRIPT FLUSH, since replicas keep scripts too.
-	LogsScriptCache = redis62
-	// InheritsLastUse gives a value the time of last use of the one that it replaces.
-	InheritsLastUse = since74
 	// ScanCountsHits counts each key whose type SCAN looks at as a hit.
 	ScanCountsHits = until74
-	// ListsMergeSourcesAsRequired makes COMMAND GETKEYS refuse a PFMERGE that has only its destination.
-	ListsMergeSourcesAsRequired = redis74
-	// DropsQueueOfBrokenWatch keeps no more commands for a transaction whose watch is broken, as for one that is doomed.
-	DropsQueueOfBrokenWatch = since74
-	// BoundsLCS refuses strings whose table would pass proto-max-bulk-len.
-	BoundsLCS = since74
-	// SharedStartUnused leaves the clock in a shared integer at zero until a key that holds it is used.
-	SharedStartUnused = since74
-	// TightBacklens writes the length of a listpack's entry of 16,383 bytes in two bytes, not three.
-	TightBacklens = redis88
-	// DatesValuesFromArguments counts a string's idle time from when its argument was read.
-	DatesValuesFromArguments = redis62
 	// CountsExpiringFields adds subexpiry to INFO keyspace.
 	CountsExpiringFields = since74
+)
+
+// Idle times.
+const (
+	// InheritsLastUse gives a value the time of last use of the one that it replaces.
+	InheritsLastUse = since74
+	// SharedStartUnused leaves the clock in a shared integer at zero until a key that holds it is used.
+	SharedStartUnused = since74
+	// CapsIdleTime takes half the range of the clock for an idle time that reaches back past its zero.
+	CapsIdleTime = redis62
+	// DatesValuesFromArguments counts a string's idle time from when its argument was read.
+	DatesValuesFromArguments = redis62
 )
 
 // The flags of commands.

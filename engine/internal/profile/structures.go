@@ -18,4 +18,6 @@ const (
 	SortedSetProbesTwice = until74
 	// ShortDoubles prints scores with few digits, and packs whole ones as integers.
 	ShortDoubles = since74
+	// TightBacklens writes the length of a listpack's entry of 16,383 bytes in two bytes, not three.
+	TightBacklens = redis88
 )

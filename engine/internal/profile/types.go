@@ -24,6 +24,8 @@ const (
 	PopsNoneAsEmpty = since74
 	// PopsMissingAsNullArray answers LPOP with a count on a missing key with a nil array.
 	PopsMissingAsNullArray = since74
+	// BoundsLCS refuses strings whose table would pass proto-max-bulk-len.
+	BoundsLCS = since74
 )
 
 // Errors of keys and the five basic types.

@@ -41,6 +41,8 @@ type Stats struct {
 	// Started is in Unix milliseconds.
 	Started int64
 	SlowLog SlowLog
+	// Offset is master_repl_offset. With no replica it only counts the commands in the AOF, for WAITAOF.
+	Offset int64
 }
 
 // Of returns the counters of a command.

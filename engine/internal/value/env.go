@@ -38,6 +38,7 @@ func NewEnv(p *profile.Profile, limits *Limits, recorder *trace.Recorder, source
 		InheritsLastUse:      p.Has(profile.InheritsLastUse),
 		SharedStartUnused:    p.Has(profile.SharedStartUnused),
 		Listpacks:            listpack.Style(p.Has(profile.TightBacklens)),
+		CapsIdleTime:         p.Has(profile.CapsIdleTime),
 		FormatScore:          p.FormatDouble,
 	}
 	overhead, compressedHeader := ziplist.Overhead, 4

@@ -81,7 +81,9 @@ type Rules struct {
 	InheritsLastUse bool
 	// SharedStartUnused leaves the clock in a shared integer at zero until a key that holds it is used.
 	SharedStartUnused bool
-	FormatScore       func(float64) string
+	// CapsIdleTime takes half the range of the clock for an idle time that reaches back past its zero.
+	CapsIdleTime bool
+	FormatScore  func(float64) string
 }
 
 // Env is what all the values of one engine share.

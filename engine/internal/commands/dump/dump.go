@@ -65,7 +65,7 @@ func restore() command.Spec {
 			object.Counter = uint8(counter)
 		} else if idle.Given(c.Args) {
 			seconds, _ := idle.Get(c.Args)
-			c.DB.SetLastUse(object, c.Now-min(seconds, c.Now/1000)*1000)
+			c.DB.SetIdle(object, seconds)
 		}
 	}
 	run := func(c *command.Call) (reply.Value, error) {

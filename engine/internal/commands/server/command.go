@@ -153,6 +153,9 @@ func (s State) commandKeys() command.Spec {
 		if lacksSources || (len(keys) == 0 && !target.Flags.Has(command.NoMandatoryKeys)) {
 			return nil, reply.Error("ERR Invalid arguments specified for command")
 		}
+		if s.Profile.Has(profile.ListsDestinationLast) && slices.Contains([]string{"zdiffstore", "zinterstore", "zunionstore"}, target.FullName) {
+			keys = append(keys[1:], keys[0])
+		}
 		return reply.Bulks(keys), nil
 	}
 	return command.Spec{

@@ -48,7 +48,7 @@ func (s State) sections() []section {
 		{title: "Memory", write: s.writeMemory},
 		{title: "Persistence", write: s.writePersistence},
 		{title: "Stats", write: s.writeStats},
-		{title: "Replication", write: writeReplication},
+		{title: "Replication", write: s.writeReplication},
 		{title: "Modules", write: func(*stats.Report) {}},
 		{title: "Commandstats", write: s.writeCommandStats, onRequest: true},
 		{title: "Errorstats", write: s.writeErrorStats},
@@ -138,10 +138,10 @@ func (s State) writePersistence(r *stats.Report) {
 	}
 }
 
-func writeReplication(r *stats.Report) {
+func (s State) writeReplication(r *stats.Report) {
 	r.Text("role", "master")
 	r.Count("connected_slaves", 0)
-	r.Count("master_repl_offset", 0)
+	r.Number("master_repl_offset", s.Stats.Offset)
 }
 
 func (s State) writeStats(r *stats.Report) {

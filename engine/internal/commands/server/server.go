@@ -44,7 +44,7 @@ func Commands(s State) []command.Spec {
 		s.Disk.Flushed()
 	}
 	return []command.Spec{
-		size(), clock(), role(), s.config(), s.memory(), s.info(), s.slowLog(), s.monitor(), s.swap(), s.command(),
+		size(), clock(), s.role(), s.config(), s.memory(), s.info(), s.slowLog(), s.monitor(), s.swap(), s.command(),
 		s.flush("FLUSHDB", flushOne), s.flush("FLUSHALL", flushAll),
 	}
 }
@@ -61,9 +61,9 @@ func clock() command.Spec {
 	return command.Spec{Name: "TIME", Flags: command.Anytime | command.Fast, Run: run}
 }
 
-func role() command.Spec {
+func (s State) role() command.Spec {
 	run := func(*command.Call) (reply.Value, error) {
-		return reply.Array{reply.Bulk("master"), reply.Int(0), reply.Array{}}, nil
+		return reply.Array{reply.Bulk("master"), reply.Int(s.Stats.Offset), reply.Array{}}, nil
 	}
 	return command.Spec{Name: "ROLE", Flags: command.NoScript | command.Anytime | command.Fast, Run: run}
 }

@@ -24,7 +24,9 @@ func exactly(name string, arguments ...generator) rule {
 }
 
 // socketFigures are those in a line of CLIENT LIST that tell of a socket, its buffers and its traffic.
-var socketFigures = regexp.MustCompile(`\b(fd|qbuf|qbuf-free|argv-mem|multi-mem|rbs|rbp|obl|oll|omem|omem-\w+|events|tot-[\w-]+|avg-pipeline-[\w-]+)=\S*`)
+var socketFigures = regexp.MustCompile(
+	`\b(fd|qbuf|qbuf-free|argv-mem|multi-mem|rbs|rbp|obl|oll|omem|omem-\w+|events|tot-[\w-]+|avg-pipeline-[\w-]+)=\S*`,
+)
 
 func connectionGroup(p *profile.Profile) group {
 	const noCluster = "there is no cluster"
@@ -74,9 +76,12 @@ func sameClients(x *exchange) bool {
 	return slices.EqualFunc(lines(x.ours).Items, lines(x.real).Items, x.sameEntry)
 }
 
-// killsObserver tries the command on a clone, since the tester cannot do without its own client.
+// killsObserver tries the command on a clone, since the tester cannot do without its own client. On 6.2 it also keeps
+// the listener while anyone tracks: see interruptsReplies.
 func killsObserver(x *exchange) bool {
 	trial := x.engine.Clone()
 	trial.Do(x.sessions[x.client].id, x.argv...)
-	return len(trial.Do(x.sessions[observer].id, "PING")) == 0
+	isKilled := func(client int) bool { return len(trial.Do(x.sessions[client].id, "PING")) == 0 }
+	needsListener := !x.profile.Has(profile.DefersOwnPushes) && slices.ContainsFunc(x.sessions[:], func(s *session) bool { return s.mayTrack })
+	return isKilled(observer) || (needsListener && isKilled(listener))
 }

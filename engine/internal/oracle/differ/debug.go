@@ -16,9 +16,11 @@ func debugGroup() group {
 	object.harmless = true
 	return group{rules: map[string]rule{
 		"DEBUG OBJECT": object, "DEBUG SDSLEN": {harmless: true},
-		"DEBUG DIGEST": {harmless: true, alone: true, unless: expireDueKeys}, "DEBUG DIGEST-VALUE": {harmless: true},
-		"DEBUG HTSTATS": {harmless: true, alike: sameElementCounts}, "DEBUG HTSTATS-KEY": {harmless: true, alike: sameElementCounts},
-		"DEBUG POPULATE": {line: populating, alone: true, unlogged: true, unless: usesDisk, after: probeEveryKey},
+		"DEBUG DIGEST":       {harmless: true, alone: true, unless: expireDueKeys},
+		"DEBUG DIGEST-VALUE": {harmless: true},
+		"DEBUG HTSTATS":      {harmless: true, alike: sameElementCounts},
+		"DEBUG HTSTATS-KEY":  {harmless: true, alike: sameElementCounts},
+		"DEBUG POPULATE":     {line: populating, alone: true, unlogged: true, unless: usesDisk, after: probeEveryKey},
 		"DEBUG SLEEP": {
 			line: exactly("DEBUG SLEEP", oneOf("0", "0.001", "x")).line, alone: true, unless: isAnyoneWaiting,
 			after: func(x *exchange) { x.setRealClock() },

@@ -38,6 +38,9 @@ func sameFigures(x *exchange) bool {
 			ours[name] = "none"
 		}
 	}
+	if x.offsetsDiverged {
+		delete(ours, "master_repl_offset")
+	}
 	for _, name := range slices.Sorted(maps.Keys(ours)) {
 		figure, has := real[name]
 		if !has || (figure != ours[name] && !processFields.MatchString(name) && !countsFewerHashes(ours[name], figure)) {

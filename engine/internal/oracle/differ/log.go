@@ -98,6 +98,7 @@ func (p *pair) compareLog() {
 		}
 	case p.logsAlike(ourEssence, realEssence):
 		p.report.tolerated["AOF"]++
+		p.offsetsDiverged = p.offsetsDiverged || len(ours) != len(real)
 	default:
 		p.fail(&mismatch{about: "AOF", client: p.latest.client, ours: quoteLines(ours), real: quoteLines(real)})
 	}

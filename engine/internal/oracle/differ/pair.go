@@ -9,13 +9,10 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/keyscope/keyscope/engine"
-	"github.com/keyscope/keyscope/engine/internal/keyspace"
 	"github.com/keyscope/keyscope/engine/internal/oracle/resp"
-	"github.com/keyscope/keyscope/engine/internal/profile"
 )
 
 // startTime is when every episode begins, in Unix milliseconds.
@@ -34,6 +31,8 @@ type pair struct {
 	addresses       addresses
 	// logsDiverged means that real Redis has left a write out of its AOF.
 	logsDiverged bool
+	// offsetsDiverged means that the two AOFs have not the same number of commands, which master_repl_offset counts.
+	offsetsDiverged bool
 	// played counts the steps.
 	played int
 	// written are the keys that the engine has changed since they were last probed.
@@ -154,42 +153,6 @@ func (p *pair) passesOver(s step) bool {
 		return true
 	}
 	return r.unless != nil && r.unless(&exchange{pair: p, client: s.client, argv: s.argv})
-}
-
-func (p *pair) sleep(milliseconds int64) {
-	until := p.engine.Now() + milliseconds
-	for due, ok := p.engine.NextDue(); ok && due <= until && p.found == nil; due, ok = p.engine.NextDue() {
-		// Redis 6.2 dates its answer by what its timer last read.
-		if p.engine.AdvanceTo(due); p.profile.Has(profile.CountsWaitsAtOnce) {
-			p.setRealClock()
-		}
-		// Real Redis ends a wait just after its deadline, not on it, which only a held clock can show.
-		until = max(until, due+1)
-		p.check(p.real.setClock(due + 1))
-		p.catchUp()
-	}
-	p.engine.AdvanceTo(until)
-	p.setRealClock()
-}
-
-// setRealClock returns once the timer of real Redis has read the engine's time, since idle times go by what it last read.
-func (p *pair) setRealClock() {
-	p.check(p.real.setClock(p.engine.Now()))
-	p.catchUp()
-	p.awaitInfo("server", fmt.Sprint("lru_clock:", p.engine.Now()/1000%keyspace.LRUClockRange))
-}
-
-// awaitInfo returns once real Redis reports all of some lines.
-func (p *pair) awaitInfo(section string, lines ...string) {
-	for deadline := time.Now().Add(replyTimeout); p.found == nil; time.Sleep(time.Millisecond) {
-		info := p.ask(0, []string{"INFO", section})[0].real.Text
-		if !slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(info, line) }) {
-			return
-		}
-		if time.Now().After(deadline) {
-			p.fail(&mismatch{about: "patience", ours: strings.Join(lines, " "), real: info})
-		}
-	}
 }
 
 // catchUp returns once real Redis has been round its loop, and so has dealt with all it was sent.

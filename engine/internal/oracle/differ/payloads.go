@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/keyscope/keyscope/engine/internal/number"
 	"github.com/keyscope/keyscope/engine/internal/rdb"
@@ -49,6 +50,17 @@ func restoreOnBothSides(x *exchange) {
 		if answer := x.look(argv...); !same(answer.ours, answer.real) {
 			x.differ(answer)
 		}
+	}
+}
+
+// restoreReal gives both sides the key as real Redis dumps it, if their payloads differ. It keeps the deadline.
+func (p *pair) restoreReal(at place) {
+	answers := p.ask(at.db, []string{"PTTL", at.key}, []string{"DUMP", at.key})
+	left, payload := answers[0], answers[1]
+	if !same(left.ours, left.real) {
+		p.differ(left)
+	} else if !same(payload.ours, payload.real) {
+		p.ask(at.db, []string{"RESTORE", at.key, strconv.Itoa(max(0, integer(left.real))), payload.real.Text, "REPLACE"})
 	}
 }
 

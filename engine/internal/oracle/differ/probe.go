@@ -29,17 +29,27 @@ func (p *pair) probe(at place) {
 	if k.encoding != "" {
 		p.report.encodings[k.typeName+" "+k.encoding]++
 	}
-	if k.encoding == "quicklist" && p.profile.Has(profile.Listpacks) && !(same(answers[4].ours, answers[4].real) && same(answers[5].ours, answers[5].real)) {
-		copy(answers[4:], k.walkList(usage, answers[5].argv))
-	}
 	if k.encoding == "hashtable" && !slices.Contains(p.tables, at.key) {
 		p.tables = append(p.tables, at.key)
 	}
-	if x := answers[4]; !same(x.ours, x.real) && !k.usageAlike(x) {
-		p.differ(x)
+	k.compareBytes(answers[4], answers[5])
+}
+
+func (k stored) compareBytes(usage, dump *exchange) {
+	isExact := func(x *exchange) bool { return same(x.ours, x.real) }
+	if k.encoding == "quicklist" && k.profile.Has(profile.Listpacks) && (!isExact(usage) || !isExact(dump)) {
+		again := k.walkList(usage.argv, dump.argv)
+		usage, dump = again[0], again[1]
 	}
-	if x := answers[5]; !same(x.ours, x.real) && !k.dumpAlike(x) {
-		p.differ(x)
+	if !isExact(usage) && !k.usageAlike(usage) {
+		k.differ(usage)
+	}
+	if !isExact(dump) && !k.dumpAlike(dump) {
+		k.differ(dump)
+	}
+	// Redis 6.2.6 corrupts a list when it pushes onto an end that it has left compressed.
+	if k.encoding == "quicklist" && !isExact(dump) {
+		k.restoreReal(k.place)
 	}
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 )
 
 // savingGroup has the rules of the commands that write files and load them, which the engine files under the server's group.
@@ -44,15 +43,13 @@ func cannotSave(x *exchange) bool {
 func settleLoaded(x *exchange) {
 	for _, db := range []int{0, 1} {
 		for _, key := range x.tables {
-			answers := x.ask(db, []string{"DEBUG", "DIGEST-VALUE", key}, []string{"OBJECT", "ENCODING", key}, []string{"PTTL", key})
+			answers := x.ask(db, []string{"DEBUG", "DIGEST-VALUE", key}, []string{"OBJECT", "ENCODING", key})
 			for _, answer := range answers {
 				if !answer.agrees() {
 					x.differ(answer)
 				}
 			}
-			if payload := x.ask(db, []string{"DUMP", key})[0]; !same(payload.ours, payload.real) {
-				x.ask(db, []string{"RESTORE", key, strconv.Itoa(max(0, integer(answers[2].real))), payload.real.Text, "REPLACE"})
-			}
+			x.restoreReal(place{db, key})
 		}
 	}
 	x.probeAll()
