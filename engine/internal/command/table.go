@@ -156,8 +156,13 @@ func (t *Table) Listed(c *Command) *Command {
 
 // KeysOf picks out the keys of a line. It goes by position where it can, so that a mistake elsewhere in the line does not matter.
 func (c *Command) KeysOf(argv []string) []string {
+	// A container that reads its own subcommand has one place for a key, unless it says that its keys move.
 	if len(c.Children) > 0 && len(argv) > 2 {
-		c = cmp.Or(c.Child(argv[1]), c)
+		if c.Flags.Has(MovableKeys) {
+			c = cmp.Or(c.Child(argv[1]), c)
+		} else {
+			c = c.Children[0]
+		}
 	}
 	span := c.Syntax.Keys(c.Words)
 	if span.Movable {

@@ -131,35 +131,3 @@ func (s State) commandList() command.Spec {
 		Syntax: syntax.New(syntax.Optional(syntax.Named("FILTERBY", filter))), Run: run,
 	}
 }
-
-func (s State) takesKeys(c *command.Command) bool {
-	return !c.Flags.Has(command.PubSub) && (c.Flags.Has(command.MovableKeys) || s.keyRange(c) != syntax.KeyRange{})
-}
-
-func (s State) commandKeys() command.Spec {
-	run := func(c *command.Call) (reply.Value, error) {
-		argv := c.Args.Argv[2:]
-		target, err := s.Table().Resolve(argv)
-		switch {
-		case target == nil || s.hides(s.Table().Listed(target)):
-			return nil, reply.Error("ERR Invalid command specified")
-		case !s.takesKeys(s.Table().Listed(target)):
-			return nil, reply.Error("ERR The command has no key arguments")
-		case err != nil && !s.Table().FailsLate(target, argv):
-			return nil, reply.Error("ERR Invalid number of arguments specified for command")
-		}
-		keys := target.KeysOf(argv)
-		lacksSources := target.FullName == "pfmerge" && len(keys) == 1 && s.Profile.Has(profile.ListsMergeSourcesAsRequired)
-		if lacksSources || (len(keys) == 0 && !target.Flags.Has(command.NoMandatoryKeys)) {
-			return nil, reply.Error("ERR Invalid arguments specified for command")
-		}
-		if s.Profile.Has(profile.ListsDestinationLast) && slices.Contains([]string{"zdiffstore", "zinterstore", "zunionstore"}, target.FullName) {
-			keys = append(keys[1:], keys[0])
-		}
-		return reply.Bulks(keys), nil
-	}
-	return command.Spec{
-		Name: "GETKEYS", Summary: "Picks out the keys of a whole command.", Flags: command.Anytime,
-		Syntax: syntax.New(syntax.Formatted("command", "command-name"), syntax.Optional(syntax.Repeat(syntax.Bytes("arg")))), Run: run,
-	}
-}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/keyscope/keyscope/engine/internal/oracle/resp"
 	"github.com/keyscope/keyscope/engine/internal/profile"
@@ -28,6 +29,10 @@ func (p *pair) exchangeFiles() {
 		{"our RDB", p.ourFile(dumpName), false}, {"real RDB", p.realFile(dumpName), false},
 		{"our AOF", p.ourFile("log"), true}, {"real AOF", p.realLogFile(), true},
 	}
+	// A skiplist is rewritten in the order of its table, which decides whether a score is replayed into a listpack.
+	mayLoseSign := slices.ContainsFunc(p.catalog.keys, func(key string) bool {
+		return p.holdsMinusZero(place{0, key}) || p.holdsMinusZero(place{1, key})
+	})
 	for _, preamble := range []string{"yes", "no"} {
 		p.ask(0, []string{"CONFIG", "SET", "aof-use-rdb-preamble", preamble}, []string{"BGREWRITEAOF"})
 		p.awaitChild()
@@ -46,7 +51,8 @@ func (p *pair) exchangeFiles() {
 		ours, real := p.survey()
 		p.compareSurveys("loaded", ours, real)
 		// Real Redis must also find the same in our file as in its own.
-		if i%2 == 1 && (file.name != "real AOF" || !p.logsDiverged) {
+		mayDiffer := (file.name == "real AOF" && p.logsDiverged) || (strings.HasSuffix(file.name, "preamble no") && mayLoseSign)
+		if i%2 == 1 && !mayDiffer {
 			p.compareSurveys("written", previous, real)
 		}
 		previous = real

@@ -57,10 +57,16 @@ func (r *replica) do(now int64, db int, argv ...string) []byte {
 	return r.engine.Do(r.id, argv...)
 }
 
+// holdsMinusZero finds a score whose sign a listpack would drop.
+func (p *pair) holdsMinusZero(at place) bool {
+	scores := p.ask(at.db, []string{"ZRANGEBYSCORE", at.key, "0", "0", "WITHSCORES"})[0]
+	return slices.Contains(texts(scores.ours), "-0")
+}
+
 // checkReplica compares the contents and deadline of a key. Encodings may differ, as on a real replica.
 func (p *pair) checkReplica(at place) {
-	if scores := p.ask(at.db, []string{"ZRANGEBYSCORE", at.key, "0", "0", "WITHSCORES"})[0]; slices.Contains(texts(scores.ours), "-0") {
-		return // a listpack drops that sign, and SORT or a shorter history may have left the replica one
+	if p.holdsMinusZero(at) {
+		return // SORT or a shorter history may have left the replica a listpack
 	}
 	if p.replica.keepsTrimmed && p.ask(at.db, []string{"TYPE", at.key})[0].real.Text == "stream" {
 		return
