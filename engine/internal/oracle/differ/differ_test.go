@@ -12,6 +12,7 @@ import (
 func TestGeneratedCommandsMatchRealRedis(t *testing.T) {
 	for _, version := range servers.Versions() {
 		t.Run(version, func(t *testing.T) {
+			t.Parallel()
 			r, err := run(version, options{commands: 30_000, seed: 1, maxFindings: 3})
 			if err != nil {
 				t.Fatal(err)
@@ -31,6 +32,7 @@ func TestGeneratedCommandsMatchRealRedis(t *testing.T) {
 func TestLogsAndFilesMatchRealRedis(t *testing.T) {
 	for _, version := range servers.Versions() {
 		t.Run(version, func(t *testing.T) {
+			t.Parallel()
 			r, err := run(version, options{commands: 4000, seed: 1, maxFindings: 3, disk: true})
 			if err != nil {
 				t.Fatal(err)
